@@ -1,10 +1,22 @@
-# Every header here is installed, so none is listed by hand.
+# Every header here is installed, so none is listed by hand; each folder is.
 
 offlessdir = $(includedir)/offless
 offless_HEADERS = $(wildcard $(srcdir)/include/offless/*.h)
 
-offless_privatedir = $(offlessdir)/private
-offless_private_HEADERS = $(wildcard $(srcdir)/include/offless/private/*.h)
+offless_basedir = $(offlessdir)/private/base
+offless_base_HEADERS = $(wildcard $(srcdir)/include/offless/private/base/*.h)
+
+offless_typedir = $(offlessdir)/private/type
+offless_type_HEADERS = $(wildcard $(srcdir)/include/offless/private/type/*.h)
+
+offless_viewdir = $(offlessdir)/private/view
+offless_view_HEADERS = $(wildcard $(srcdir)/include/offless/private/view/*.h)
+
+offless_recorddir = $(offlessdir)/private/record
+offless_record_HEADERS = $(wildcard $(srcdir)/include/offless/private/record/*.h)
 
 offless_interopdir = $(offlessdir)/interop
 offless_interop_HEADERS = $(wildcard $(srcdir)/include/offless/interop/*.h)
+
+offless_bridgedir = $(offlessdir)/interop/private
+offless_bridge_HEADERS = $(wildcard $(srcdir)/include/offless/interop/private/*.h)

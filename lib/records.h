@@ -12,7 +12,7 @@ typedef struct offless_priv_field {
     uint32_t offset, size; /* In the struct, in bytes. */
 } offless_priv_field;
 
-/* Storage is a run of blocks, as private/fields.h says: AoS has 1 lane, and SoA as many as fit. */
+/* Storage is a run of blocks, as private/record/fields.h says: AoS has 1 lane, and SoA as many as fit. */
 typedef struct offless_priv_layout {
     char *base;
     int64_t lanes;

@@ -13,7 +13,7 @@
 #ifndef OFFLESS_ARRAY_H
 #define OFFLESS_ARRAY_H
 
-#include "private/capture.h"
+#include "private/view/capture.h"
 
 /* Declares the type `name`, with one of the three forms below for each of 1 to 7 dimensions. */
 #define OFFLESS_ARRAY(name, element, ...) \

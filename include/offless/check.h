@@ -7,8 +7,8 @@
 #ifndef OFFLESS_CHECK_H
 #define OFFLESS_CHECK_H
 
-#include "private/compiler.h"
-#include "private/macro.h"
+#include "private/base/compiler.h"
+#include "private/base/macro.h"
 
 /* 1 or 0. Each use of an array reads it anew, and no type's layout depends on it. */
 #ifndef OFFLESS_CHECKS

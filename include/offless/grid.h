@@ -58,6 +58,6 @@ typedef struct offless_launch {
     (OFFLESS_PRIV_REQUIRE_PAIRS(a, __VA_ARGS__), \
      offless_priv_launch(OFFLESS_PRIV_PART(a, OFFLESS_PRIV_SITE(#a), __VA_ARGS__)))
 
-#include "private/walk.h"
+#include "private/view/walk.h"
 
 #endif

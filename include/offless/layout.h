@@ -25,7 +25,7 @@
 
 /* ---- Private from here on. ---- */
 
-/* A record's fields in order, encoded as private/fields.h says. */
+/* A record's fields in order, encoded as private/record/fields.h says. */
 typedef struct offless_priv_slots {
     uint64_t slot[OFFLESS_PRIV_MAX_FIELDS];
 } offless_priv_slots;

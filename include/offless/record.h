@@ -14,7 +14,7 @@
 #ifndef OFFLESS_RECORD_H
 #define OFFLESS_RECORD_H
 
-#include "private/fields.h"
+#include "private/record/fields.h"
 #include "slice.h"
 
 /* Declares the plain struct `name` from 1 to 32 (type, field) pairs. Its size is what C gives it.

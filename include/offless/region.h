@@ -10,7 +10,7 @@
 #define OFFLESS_REGION_H
 
 #include "array.h"
-#include "private/derive.h"
+#include "private/view/derive.h"
 
 /* Any array or descriptor as an offless_region. */
 #define OFFLESS_REGION(a) (OFFLESS_PRIV_REQUIRE_WHOLE(a), OFFLESS_PRIV_REGION(a))

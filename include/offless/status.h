@@ -7,7 +7,7 @@
 #ifndef OFFLESS_STATUS_H
 #define OFFLESS_STATUS_H
 
-#include "private/compiler.h"
+#include "private/base/compiler.h"
 
 /* A refusal leaves the operation's output as it was. Later releases may add values. */
 typedef enum offless_status {

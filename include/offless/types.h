@@ -2,7 +2,7 @@
 #ifndef OFFLESS_TYPES_H
 #define OFFLESS_TYPES_H
 
-#include "private/compiler.h"
+#include "private/type/elements.h"
 
 #define OFFLESS_MAX_RANK 7
 
@@ -12,25 +12,11 @@
 #define OFFLESS_STRIDED 2U      /* Every stride is a run-time value, and may be negative. */
 #define OFFLESS_WIDE 4U         /* Bounds and offsets have 64 bits, not 32. */
 
-/* What a region's elements are. Later releases may add values. */
+/* What a region's elements are: OFFLESS_DOUBLE, OFFLESS_INT32 and the others that doc/reference.md
+ * lists. Later releases may add values. */
 typedef enum offless_type {
     OFFLESS_OPAQUE = 0, /* Anything else, such as a struct: only its size is known. */
-    OFFLESS_BOOL = 1,
-    OFFLESS_INT8 = 2,
-    OFFLESS_UINT8 = 3,
-    OFFLESS_INT16 = 4,
-    OFFLESS_UINT16 = 5,
-    OFFLESS_INT32 = 6,
-    OFFLESS_UINT32 = 7,
-    OFFLESS_INT64 = 8,
-    OFFLESS_UINT64 = 9,
-    OFFLESS_FLOAT = 10,
-    OFFLESS_DOUBLE = 11,
-    OFFLESS_COMPLEX_FLOAT = 12,
-    OFFLESS_COMPLEX_DOUBLE = 13,
-    OFFLESS_VEC2 = 14,       /* offless_vec2, or CUDA's float2. */
-    OFFLESS_VEC4 = 15,       /* offless_vec4, or CUDA's float4. */
-    OFFLESS_LONG_DOUBLE = 16 /* The host's; device code has none. */
+    OFFLESS_PRIV_TYPES(OFFLESS_PRIV_ENUMERATOR)
 } offless_type;
 
 /* One dimension of a region. */

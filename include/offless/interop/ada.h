@@ -15,7 +15,7 @@
 #ifndef OFFLESS_INTEROP_ADA_H
 #define OFFLESS_INTEROP_ADA_H
 
-#include "../private/bridge.h"
+#include "private/bridge.h"
 
 #include <stdlib.h>
 

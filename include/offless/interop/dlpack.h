@@ -14,7 +14,7 @@
 #ifndef OFFLESS_INTEROP_DLPACK_H
 #define OFFLESS_INTEROP_DLPACK_H
 
-#include "../private/bridge.h"
+#include "private/bridge.h"
 
 #include <dlpack/dlpack.h>
 #include <stdlib.h>

@@ -12,7 +12,7 @@
 #ifndef OFFLESS_INTEROP_FORTRAN_H
 #define OFFLESS_INTEROP_FORTRAN_H
 
-#include "../private/bridge.h"
+#include "private/bridge.h"
 
 #include <ISO_Fortran_binding.h>
 

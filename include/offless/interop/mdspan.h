@@ -13,7 +13,7 @@
 #error "offless/interop/mdspan.h needs C++17"
 #endif
 
-#include "../private/bridge.h"
+#include "private/bridge.h"
 
 #include <cuda/std/array>
 #include <cuda/std/limits>

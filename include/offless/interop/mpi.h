@@ -50,7 +50,7 @@ static inline offless_status offless_mpi_halo_exchange(offless_mpi_halo *halo,
 /* Frees *halo and sets it to null; freeing that does nothing. Collective, before MPI_Finalize. */
 static inline offless_status offless_mpi_halo_free(offless_mpi_halo **halo);
 
-#include "../private/mpi_halo.h"
-#include "../private/mpi_type.h"
+#include "private/mpi_halo.h"
+#include "private/mpi_type.h"
 
 #endif

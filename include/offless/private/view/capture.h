@@ -22,21 +22,6 @@
 
 #include "store.h"
 
-struct offless_vec2;
-struct offless_vec4;
-
-/* The C types that have an offless_type: f(type, value). */
-#define OFFLESS_PRIV_ELEMENT_TYPES(f)                                                           \
-    f(bool, OFFLESS_BOOL) f(char, (char)-1 < 0 ? OFFLESS_INT8 : OFFLESS_UINT8)                  \
-        f(signed char, OFFLESS_INT8) f(unsigned char, OFFLESS_UINT8) f(short, OFFLESS_INT16)    \
-            f(unsigned short, OFFLESS_UINT16) f(int, OFFLESS_INT32) f(unsigned, OFFLESS_UINT32) \
-                f(long, OFFLESS_INT64) f(unsigned long, OFFLESS_UINT64)                         \
-                    f(long long, OFFLESS_INT64) f(unsigned long long, OFFLESS_UINT64)           \
-                        f(float, OFFLESS_FLOAT) f(double, OFFLESS_DOUBLE)                       \
-                            f(long double, OFFLESS_LONG_DOUBLE)                                 \
-                                f(struct offless_vec2, OFFLESS_VEC2)                            \
-                                    f(struct offless_vec4, OFFLESS_VEC4)
-
 #define OFFLESS_PRIV_WRONG_COUNT "offless: the number of indices must equal the array's rank"
 #define OFFLESS_PRIV_WRONG_INDEX "offless: an index or bound must be an integer of at most 64 bits"
 #define OFFLESS_PRIV_WRONG_DIMENSION "offless: the dimension must be in 0 .. rank - 1"

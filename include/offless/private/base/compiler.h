@@ -4,6 +4,10 @@
 
 #ifdef __CUDACC_RTC__
 /* NVRTC has no standard headers. These agree with libcu++'s. */
+typedef signed char int8_t;
+typedef unsigned char uint8_t;
+typedef short int16_t;
+typedef unsigned short uint16_t;
 typedef int int32_t;
 typedef unsigned uint32_t;
 typedef long long int64_t;

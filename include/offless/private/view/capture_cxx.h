@@ -106,7 +106,7 @@ struct offless_priv_element<Element, true> : offless_priv_element<__underlying_t
     template <> struct offless_priv_element<element> { \
         static constexpr offless_type type = (value);  \
     };
-OFFLESS_PRIV_ELEMENT_TYPES(OFFLESS_PRIV_TYPE_CASE)
+OFFLESS_PRIV_SPELLINGS(OFFLESS_PRIV_TYPE_CASE)
 #ifdef __CUDACC__
 OFFLESS_PRIV_TYPE_CASE(float2, OFFLESS_VEC2)
 OFFLESS_PRIV_TYPE_CASE(float4, OFFLESS_VEC4)

@@ -2,7 +2,7 @@
 #ifndef OFFLESS_PRIV_BRIDGE_H
 #define OFFLESS_PRIV_BRIDGE_H
 
-#include "../offless.h"
+#include "../../offless.h"
 
 /* Ends an import: sets *out if the region is valid. */
 OFFLESS_PRIV_INLINE offless_status offless_priv_deliver(offless_region *out, offless_region region)

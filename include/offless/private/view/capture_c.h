@@ -64,7 +64,7 @@
              long long: OFFLESS_PRIV_ANY64, unsigned long long: OFFLESS_PRIV_ANY64, default: -1)
 #define OFFLESS_PRIV_TYPE_CASE(type, value) type *: (value), const type *: (value),
 #define OFFLESS_PRIV_TYPE(pointer)                                               \
-    _Generic(pointer, OFFLESS_PRIV_ELEMENT_TYPES(OFFLESS_PRIV_TYPE_CASE)         \
+    _Generic(pointer, OFFLESS_PRIV_SPELLINGS(OFFLESS_PRIV_TYPE_CASE)         \
              OFFLESS_PRIV_TYPE_CASE(float _Complex, OFFLESS_COMPLEX_FLOAT)       \
              OFFLESS_PRIV_TYPE_CASE(double _Complex, OFFLESS_COMPLEX_DOUBLE)     \
              default: OFFLESS_OPAQUE)

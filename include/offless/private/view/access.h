@@ -2,8 +2,8 @@
 #ifndef OFFLESS_PRIV_ACCESS_H
 #define OFFLESS_PRIV_ACCESS_H
 
-#include "../check.h"
-#include "tag.h"
+#include "../../check.h"
+#include "../type/tag.h"
 
 /* An integer argument of any type. */
 typedef struct offless_priv_index {

@@ -2,7 +2,7 @@
 #ifndef OFFLESS_PRIV_MPI_COMMON_H
 #define OFFLESS_PRIV_MPI_COMMON_H
 
-#include "../liboffless.h"
+#include "../../liboffless.h"
 
 #include <inttypes.h>
 #include <mpi.h>

@@ -3,7 +3,7 @@
 #ifndef OFFLESS_PRIV_STORE_H
 #define OFFLESS_PRIV_STORE_H
 
-#include "../status.h"
+#include "../../status.h"
 #include "access.h"
 
 /* What a split array's records lie in. */

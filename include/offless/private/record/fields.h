@@ -12,7 +12,7 @@
 #ifndef OFFLESS_PRIV_FIELDS_H
 #define OFFLESS_PRIV_FIELDS_H
 
-#include "derive.h"
+#include "../view/derive.h"
 
 /* ---- Walking a field list ---- */
 

@@ -7,30 +7,6 @@
 
 #define OFFLESS_PRIV_ALIGNMENT(out) OFFLESS_PRIV_ALIGNOF(OFFLESS_PRIV_TYPEOF(*(out)->data))
 
-OFFLESS_PRIV_INLINE size_t offless_priv_type_size(offless_type type)
-{
-    switch (type) {
-    case OFFLESS_BOOL:
-    case OFFLESS_INT8:
-    case OFFLESS_UINT8: return 1;
-    case OFFLESS_INT16:
-    case OFFLESS_UINT16: return 2;
-    case OFFLESS_INT32:
-    case OFFLESS_UINT32:
-    case OFFLESS_FLOAT: return 4;
-    case OFFLESS_INT64:
-    case OFFLESS_UINT64:
-    case OFFLESS_DOUBLE:
-    case OFFLESS_COMPLEX_FLOAT:
-    case OFFLESS_VEC2: return 8;
-    case OFFLESS_COMPLEX_DOUBLE:
-    case OFFLESS_VEC4:
-    case OFFLESS_LONG_DOUBLE: return 16;
-    case OFFLESS_OPAQUE: break;
-    }
-    return 0;
-}
-
 OFFLESS_PRIV_INLINE offless_status offless_priv_validate(const offless_region *region, int rank)
 {
     if (region->element_size == 0 || (region->type != OFFLESS_OPAQUE &&

@@ -13,8 +13,8 @@
 #ifndef OFFLESS_PRIV_TAG_H
 #define OFFLESS_PRIV_TAG_H
 
-#include "../types.h"
-#include "macro.h"
+#include "../../types.h"
+#include "../base/macro.h"
 
 /* The code: 3 bits of options, this flag, the rank, and two masks with one bit a dimension. */
 #define OFFLESS_PRIV_DESCRIPTOR 8U

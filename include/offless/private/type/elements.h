@@ -1,0 +1,99 @@
+/* Private: the element types, listed once. Every switch on an offless_type is generated from this
+ * list, or asks the functions below. */
+#ifndef OFFLESS_PRIV_ELEMENTS_H
+#define OFFLESS_PRIV_ELEMENTS_H
+
+#include "../base/compiler.h"
+
+/* f(enumerator, number, family, size, part, parts, name) for each type but OFFLESS_OPAQUE. An
+ * element has `size` bytes: `parts` values of the C type `part`. The numbers are in the binary
+ * interface, and never change. To treat families differently, paste `family` into a macro's name.
+ */
+/* clang-format off */
+#define OFFLESS_PRIV_TYPES(f)                                                      \
+    f(OFFLESS_BOOL,            1, BOOLEAN,   1, uint8_t,     1, "bool")            \
+    f(OFFLESS_INT8,            2, SIGNED,    1, int8_t,      1, "int8_t")          \
+    f(OFFLESS_UINT8,           3, UNSIGNED,  1, uint8_t,     1, "uint8_t")         \
+    f(OFFLESS_INT16,           4, SIGNED,    2, int16_t,     1, "int16_t")         \
+    f(OFFLESS_UINT16,          5, UNSIGNED,  2, uint16_t,    1, "uint16_t")        \
+    f(OFFLESS_INT32,           6, SIGNED,    4, int32_t,     1, "int32_t")         \
+    f(OFFLESS_UINT32,          7, UNSIGNED,  4, uint32_t,    1, "uint32_t")        \
+    f(OFFLESS_INT64,           8, SIGNED,    8, int64_t,     1, "int64_t")         \
+    f(OFFLESS_UINT64,          9, UNSIGNED,  8, uint64_t,    1, "uint64_t")        \
+    f(OFFLESS_FLOAT,          10, REAL,      4, float,       1, "float")           \
+    f(OFFLESS_DOUBLE,         11, REAL,      8, double,      1, "double")          \
+    f(OFFLESS_COMPLEX_FLOAT,  12, COMPLEX,   8, float,       2, "complex float")   \
+    f(OFFLESS_COMPLEX_DOUBLE, 13, COMPLEX,  16, double,      2, "complex double")  \
+    f(OFFLESS_VEC2,           14, VECTOR,    8, float,       2, "vec2")            \
+    f(OFFLESS_VEC4,           15, VECTOR,   16, float,       4, "vec4")            \
+    f(OFFLESS_LONG_DOUBLE,    16, EXTENDED, 16, long double, 1, "long double")
+
+/* f(C type, enumerator) for each way to spell an element type in both C and C++. */
+#define OFFLESS_PRIV_SPELLINGS(f)                                              \
+    f(bool, OFFLESS_BOOL)                                                      \
+    f(char, (char)-1 < 0 ? OFFLESS_INT8 : OFFLESS_UINT8)                       \
+    f(signed char, OFFLESS_INT8) f(unsigned char, OFFLESS_UINT8)               \
+    f(short, OFFLESS_INT16)      f(unsigned short, OFFLESS_UINT16)             \
+    f(int, OFFLESS_INT32)        f(unsigned, OFFLESS_UINT32)                   \
+    f(long, OFFLESS_INT64)       f(unsigned long, OFFLESS_UINT64)              \
+    f(long long, OFFLESS_INT64)  f(unsigned long long, OFFLESS_UINT64)         \
+    f(float, OFFLESS_FLOAT)      f(double, OFFLESS_DOUBLE)                     \
+    f(long double, OFFLESS_LONG_DOUBLE)                                        \
+    f(struct offless_vec2, OFFLESS_VEC2) f(struct offless_vec4, OFFLESS_VEC4)
+/* clang-format on */
+
+struct offless_vec2;
+struct offless_vec4;
+
+#define OFFLESS_PRIV_ENUMERATOR(type, number, family, size, part, parts, name) type = (number),
+
+/* What can be done with a type's values. Device code has no OFFLESS_PRIV_EXTENDED type. */
+typedef enum offless_priv_family {
+    OFFLESS_PRIV_BYTES, /* OFFLESS_OPAQUE, or a number that is not listed. */
+    OFFLESS_PRIV_BOOLEAN,
+    OFFLESS_PRIV_SIGNED,
+    OFFLESS_PRIV_UNSIGNED,
+    OFFLESS_PRIV_REAL,
+    OFFLESS_PRIV_COMPLEX,
+    OFFLESS_PRIV_VECTOR,
+    OFFLESS_PRIV_EXTENDED
+} offless_priv_family;
+
+/* Each fact is a byte of one constant for each type, so that the switch becomes a table. */
+#define OFFLESS_PRIV_FACTS_CASE(type, number, family, size, part, parts, name) \
+    case number: return (size) | (parts) << 8 | OFFLESS_PRIV_##family << 16;
+OFFLESS_PRIV_INLINE unsigned offless_priv_type_facts(int type)
+{
+    switch (type) {
+        OFFLESS_PRIV_TYPES(OFFLESS_PRIV_FACTS_CASE) /* NOLINT(bugprone-branch-clone) */
+    default: return 0;
+    }
+}
+
+/* The bytes in an element, and its parts; both are 0 for OFFLESS_PRIV_BYTES. */
+OFFLESS_PRIV_INLINE size_t offless_priv_type_size(int type)
+{
+    return offless_priv_type_facts(type) & 255U;
+}
+
+OFFLESS_PRIV_INLINE size_t offless_priv_type_parts(int type)
+{
+    return offless_priv_type_facts(type) >> 8 & 255U;
+}
+
+OFFLESS_PRIV_INLINE offless_priv_family offless_priv_type_family(int type)
+{
+    return (offless_priv_family)(offless_priv_type_facts(type) >> 16);
+}
+
+/* The other way: the number of the type that has these facts, or 0. */
+#define OFFLESS_PRIV_FIND_CASE(type, number, family, size, part, parts, name) \
+    if (wanted == OFFLESS_PRIV_##family && bytes == (size))                   \
+        return number;
+OFFLESS_PRIV_INLINE int offless_priv_find_type(offless_priv_family wanted, size_t bytes)
+{
+    OFFLESS_PRIV_TYPES(OFFLESS_PRIV_FIND_CASE)
+    return 0;
+}
+
+#endif
