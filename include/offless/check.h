@@ -51,7 +51,7 @@ OFFLESS_PRIV_INLINE offless_priv_site offless_priv_make_site(const char *text, b
 #define OFFLESS_PRIV_BAD_DIMENSION "%s: dimension %lld not in %lld .. %lld"
 
 /* Out of line and never returning, so that a check which passes costs a comparison and a branch. */
-#if defined(__CUDA_ARCH__)
+#if defined(OFFLESS_PRIV_DEVICE)
 #define OFFLESS_PRIV_COLD [[noreturn, maybe_unused]] static __host__ __device__ __noinline__
 #elif defined(__CUDACC__)
 #define OFFLESS_PRIV_COLD \
@@ -60,7 +60,7 @@ OFFLESS_PRIV_INLINE offless_priv_site offless_priv_make_site(const char *text, b
 #define OFFLESS_PRIV_COLD __attribute__((noreturn, noinline, cold, unused)) static
 #endif
 
-#ifdef __CUDA_ARCH__
+#ifdef OFFLESS_PRIV_DEVICE
 #define OFFLESS_PRIV_THREAD " in block (%u, %u, %u), thread (%u, %u, %u)\n"
 
 OFFLESS_PRIV_COLD void offless_priv_fail(const char *site, long long index, long long first,

@@ -11,6 +11,7 @@
 
 #include "array.h"
 #include "private/view/derive.h"
+#include "private/view/widths.h"
 
 /* Any array or descriptor as an offless_region. */
 #define OFFLESS_REGION(a) (OFFLESS_PRIV_REQUIRE_WHOLE(a), OFFLESS_PRIV_REGION(a))
@@ -24,14 +25,14 @@
          offless_priv_view(OFFLESS_PRIV_BLANK(*(out)), OFFLESS_PRIV_ALIGNMENT(out), region)))
 
 /* Bytes in an element of the type; 0 for OFFLESS_OPAQUE and for an unknown value. */
-OFFLESS_PRIV_INLINE size_t offless_type_size(offless_type type)
+OFFLESS_PRIV_PUBLIC size_t offless_type_size(offless_type type)
 {
-    return offless_priv_type_size(type);
+    return offless_priv_type_size((int)type);
 }
 
 /* OFFLESS_OK if the fields keep what types.h says of them, and no bound, count or size in bytes
  * overflows 64 bits. Every function that takes a region starts with this. */
-OFFLESS_PRIV_INLINE offless_status offless_region_check(offless_region region)
+OFFLESS_PRIV_PUBLIC offless_status offless_region_check(offless_region region)
 {
     if (region.rank < 1 || region.rank > OFFLESS_MAX_RANK)
         return OFFLESS_ERROR_RANK;
@@ -39,13 +40,13 @@ OFFLESS_PRIV_INLINE offless_status offless_region_check(offless_region region)
 }
 
 /* The number of elements of a valid region. */
-OFFLESS_PRIV_INLINE int64_t offless_region_count(offless_region region)
+OFFLESS_PRIV_PUBLIC int64_t offless_region_count(offless_region region)
 {
     return (int64_t)offless_priv_count(&region, region.rank);
 }
 
 /* Narrows dimension d to every step-th index from first to last, as OFFLESS_SECTION does. */
-OFFLESS_PRIV_INLINE offless_status offless_region_section(offless_region *out, offless_region whole,
+OFFLESS_PRIV_PUBLIC offless_status offless_region_section(offless_region *out, offless_region whole,
                                                           int d, int64_t first, int64_t last,
                                                           int64_t step)
 {
@@ -67,15 +68,16 @@ OFFLESS_PRIV_INLINE offless_status offless_region_section(offless_region *out, o
 }
 
 /* Narrows dimension d to first .. last, keeping the indices. */
-OFFLESS_PRIV_INLINE offless_status offless_region_slice(offless_region *out, offless_region whole,
+OFFLESS_PRIV_PUBLIC offless_status offless_region_slice(offless_region *out, offless_region whole,
                                                         int d, int64_t first, int64_t last)
 {
     return offless_region_section(out, whole, d, first, last, 1);
 }
 
 /* Leaves out the first and the last widths[d] indices of each dimension d, keeping the others: an
- * array without its ghost cells. */
-OFFLESS_PRIV_INLINE offless_status offless_region_interior(offless_region *out,
+ * array without its ghost cells. Fewer widths than dimensions, where the compiler can count them,
+ * give OFFLESS_ERROR_RANK. */
+OFFLESS_PRIV_PUBLIC offless_status offless_region_interior(offless_region *out,
                                                            offless_region whole, const int *widths)
 {
     offless_status status =
@@ -96,7 +98,7 @@ OFFLESS_PRIV_INLINE offless_status offless_region_interior(offless_region *out,
 }
 
 /* Drops dimension d by fixing its index. The rank must be 2 or more. */
-OFFLESS_PRIV_INLINE offless_status offless_region_fix(offless_region *out, offless_region whole,
+OFFLESS_PRIV_PUBLIC offless_status offless_region_fix(offless_region *out, offless_region whole,
                                                       int d, int64_t index)
 {
     offless_status status = offless_region_check(whole);
@@ -106,6 +108,19 @@ OFFLESS_PRIV_INLINE offless_status offless_region_fix(offless_region *out, offle
     if (status == OFFLESS_OK)
         *out = whole;
     return status;
+}
+
+/* ---- Private from here on. ---- */
+
+#define offless_region_interior(out, ...) \
+    offless_priv_interior(OFFLESS_PRIV_WIDTHS_AFTER_REGION(0, __VA_ARGS__), out, __VA_ARGS__)
+
+OFFLESS_PRIV_INLINE offless_status offless_priv_interior(int count, offless_region *out,
+                                                         offless_region whole, const int *widths)
+{
+    if (widths != OFFLESS_PRIV_NULL && count < whole.rank)
+        return OFFLESS_ERROR_RANK;
+    return (offless_region_interior)(out, whole, widths);
 }
 
 #endif

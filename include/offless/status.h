@@ -34,7 +34,7 @@ typedef enum offless_status {
 } offless_status;
 
 /* The cause in words. The text is static. */
-OFFLESS_PRIV_INLINE const char *offless_status_text(offless_status status)
+OFFLESS_PRIV_PUBLIC const char *offless_status_text(offless_status status)
 {
     switch (status) {
     case OFFLESS_OK: return "success";

@@ -54,61 +54,61 @@ typedef struct __attribute__((aligned(8))) offless_vec2 {
 #define OFFLESS_PRIV_IN(type) type
 #endif
 
-OFFLESS_PRIV_INLINE offless_vec4 offless_vec4_make(float x, float y, float z, float w)
+OFFLESS_PRIV_PUBLIC offless_vec4 offless_vec4_make(float x, float y, float z, float w)
 {
     const offless_vec4 v = {x, y, z, w};
     return v;
 }
 
-OFFLESS_PRIV_INLINE offless_vec4 offless_vec4_add(OFFLESS_PRIV_IN(offless_vec4) a,
+OFFLESS_PRIV_PUBLIC offless_vec4 offless_vec4_add(OFFLESS_PRIV_IN(offless_vec4) a,
                                                   OFFLESS_PRIV_IN(offless_vec4) b)
 {
     return offless_vec4_make(a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w);
 }
 
 /* Component by component. */
-OFFLESS_PRIV_INLINE offless_vec4 offless_vec4_multiply(OFFLESS_PRIV_IN(offless_vec4) a,
+OFFLESS_PRIV_PUBLIC offless_vec4 offless_vec4_multiply(OFFLESS_PRIV_IN(offless_vec4) a,
                                                        OFFLESS_PRIV_IN(offless_vec4) b)
 {
     return offless_vec4_make(a.x * b.x, a.y * b.y, a.z * b.z, a.w * b.w);
 }
 
-OFFLESS_PRIV_INLINE offless_vec4 offless_vec4_scale(OFFLESS_PRIV_IN(offless_vec4) a, float factor)
+OFFLESS_PRIV_PUBLIC offless_vec4 offless_vec4_scale(OFFLESS_PRIV_IN(offless_vec4) a, float factor)
 {
     return offless_vec4_make(a.x * factor, a.y * factor, a.z * factor, a.w * factor);
 }
 
 /* Summed from left to right, so that every product but one can fuse with an addition. */
-OFFLESS_PRIV_INLINE float offless_vec4_dot(OFFLESS_PRIV_IN(offless_vec4) a,
+OFFLESS_PRIV_PUBLIC float offless_vec4_dot(OFFLESS_PRIV_IN(offless_vec4) a,
                                            OFFLESS_PRIV_IN(offless_vec4) b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
 }
 
-OFFLESS_PRIV_INLINE offless_vec2 offless_vec2_make(float x, float y)
+OFFLESS_PRIV_PUBLIC offless_vec2 offless_vec2_make(float x, float y)
 {
     const offless_vec2 v = {x, y};
     return v;
 }
 
-OFFLESS_PRIV_INLINE offless_vec2 offless_vec2_add(OFFLESS_PRIV_IN(offless_vec2) a,
+OFFLESS_PRIV_PUBLIC offless_vec2 offless_vec2_add(OFFLESS_PRIV_IN(offless_vec2) a,
                                                   OFFLESS_PRIV_IN(offless_vec2) b)
 {
     return offless_vec2_make(a.x + b.x, a.y + b.y);
 }
 
-OFFLESS_PRIV_INLINE offless_vec2 offless_vec2_multiply(OFFLESS_PRIV_IN(offless_vec2) a,
+OFFLESS_PRIV_PUBLIC offless_vec2 offless_vec2_multiply(OFFLESS_PRIV_IN(offless_vec2) a,
                                                        OFFLESS_PRIV_IN(offless_vec2) b)
 {
     return offless_vec2_make(a.x * b.x, a.y * b.y);
 }
 
-OFFLESS_PRIV_INLINE offless_vec2 offless_vec2_scale(OFFLESS_PRIV_IN(offless_vec2) a, float factor)
+OFFLESS_PRIV_PUBLIC offless_vec2 offless_vec2_scale(OFFLESS_PRIV_IN(offless_vec2) a, float factor)
 {
     return offless_vec2_make(a.x * factor, a.y * factor);
 }
 
-OFFLESS_PRIV_INLINE float offless_vec2_dot(OFFLESS_PRIV_IN(offless_vec2) a,
+OFFLESS_PRIV_PUBLIC float offless_vec2_dot(OFFLESS_PRIV_IN(offless_vec2) a,
                                            OFFLESS_PRIV_IN(offless_vec2) b)
 {
     return a.x * b.x + a.y * b.y;
@@ -116,12 +116,12 @@ OFFLESS_PRIV_INLINE float offless_vec2_dot(OFFLESS_PRIV_IN(offless_vec2) a,
 
 #ifdef __CUDACC__
 /* From CUDA's types. The other way is implicit. */
-OFFLESS_PRIV_INLINE offless_vec4 offless_vec4_from(const float4 &v)
+OFFLESS_PRIV_PUBLIC offless_vec4 offless_vec4_from(const float4 &v)
 {
     return {v.x, v.y, v.z, v.w};
 }
 
-OFFLESS_PRIV_INLINE offless_vec2 offless_vec2_from(const float2 &v)
+OFFLESS_PRIV_PUBLIC offless_vec2 offless_vec2_from(const float2 &v)
 {
     return {v.x, v.y};
 }

@@ -18,6 +18,12 @@ typedef unsigned long long uint64_t;
 #include <stdint.h>
 #endif
 
+/* Defined while CUDA code is compiled for the GPU. clang's OpenMP offload defines __CUDA_ARCH__
+ * too, but has none of CUDA's keywords. */
+#if defined(__CUDA_ARCH__) && defined(__CUDACC__)
+#define OFFLESS_PRIV_DEVICE 1
+#endif
+
 #define OFFLESS_PRIV_MAX32 ((int64_t)0x7fffffff)
 #define OFFLESS_PRIV_MAX64 ((int64_t)0x7fffffffffffffff)
 
@@ -32,7 +38,17 @@ typedef unsigned long long uint64_t;
 #endif
 #define OFFLESS_PRIV_INLINE static OFFLESS_PRIV_METHOD
 
-#if defined(__CUDA_ARCH__)
+/* For a public function. Users may call it through a pointer, which gcc -Og refuses if inlining is
+ * forced. */
+#if defined(OFFLESS_PRIV_DEVICE)
+#define OFFLESS_PRIV_PUBLIC OFFLESS_PRIV_INLINE
+#elif defined(__CUDACC__)
+#define OFFLESS_PRIV_PUBLIC static inline __attribute__((unused)) __host__ __device__
+#else
+#define OFFLESS_PRIV_PUBLIC static inline __attribute__((unused))
+#endif
+
+#if defined(OFFLESS_PRIV_DEVICE)
 #define OFFLESS_PRIV_UNROLL _Pragma("unroll")
 #elif defined(__OPTIMIZE__) && !defined(__clang__) && !defined(__CUDACC__) && \
     !defined(__SANITIZE_ADDRESS__)
@@ -68,7 +84,7 @@ OFFLESS_PRIV_ASSERT(sizeof(void *) == 8, "offless needs a 64-bit target");
 /* a * b, or UINT64_MAX when that overflows, so that one comparison at the end finds it. */
 OFFLESS_PRIV_INLINE uint64_t offless_priv_multiply(uint64_t a, uint64_t b)
 {
-#if defined(__CUDA_ARCH__)
+#if defined(OFFLESS_PRIV_DEVICE)
     return (a | b) >> 32 != 0 && __umul64hi(a, b) != 0 ? ~(uint64_t)0 : a * b;
 #else
     uint64_t product = 0;

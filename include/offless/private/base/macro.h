@@ -15,6 +15,13 @@
 #define OFFLESS_PRIV_2ND(a, b, c) b
 #define OFFLESS_PRIV_3RD(a, b, c) c
 
+#define OFFLESS_PRIV_OPEN(...) __VA_ARGS__
+#define OFFLESS_PRIV_WITH(f, ...) f(__VA_ARGS__)
+
+/* `otherwise`, unless `probe` expands to `~, answer`: the preprocessor's `if`. */
+#define OFFLESS_PRIV_PROBE(probe, otherwise) OFFLESS_PRIV_PROBE_NOW(probe, otherwise, ~)
+#define OFFLESS_PRIV_PROBE_NOW(unused, answer, ...) answer
+
 /* The number of arguments, up to the 21 that a section of rank 7 takes. */
 #define OFFLESS_PRIV_COUNT(...)                                                                   \
     OFFLESS_PRIV_22ND(__VA_ARGS__, 21, 20, 19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, \

@@ -55,7 +55,6 @@
 /* clang-format on */
 #define OFFLESS_PRIV_MAX_FIELDS 32
 
-#define OFFLESS_PRIV_OPEN(...) __VA_ARGS__
 #define OFFLESS_PRIV_PAIR(f, c, k, pair) \
     OFFLESS_PRIV_PAIR_OPENED(f, c, k, OFFLESS_PRIV_OPEN pair, 1, ~)
 #define OFFLESS_PRIV_PAIR_OPENED(...) OFFLESS_PRIV_PAIR_NOW(__VA_ARGS__)

@@ -29,7 +29,6 @@
     OFFLESS_PRIV_WITH(OFFLESS_PRIV_GET_AS, OFFLESS_PRIV_FRESH, __VA_ARGS__)
 #define OFFLESS_PRIV_SET(...) \
     OFFLESS_PRIV_WITH(OFFLESS_PRIV_SET_AS, OFFLESS_PRIV_FRESH, __VA_ARGS__)
-#define OFFLESS_PRIV_WITH(f, ...) f(__VA_ARGS__)
 
 #define OFFLESS_PRIV_FIELD_AS(v, a, field, site, ...)                             \
     __extension__({                                                               \

@@ -161,7 +161,7 @@ OFFLESS_PRIV_INLINE int64_t offless_priv_term64(uint32_t code, offless_dim dim, 
                                                 offless_priv_index index, offless_priv_site site)
 {
     const int64_t value = offless_priv_checked(code, dim, d, index, site);
-#ifdef __CUDA_ARCH__
+#ifdef OFFLESS_PRIV_DEVICE
     /* A position known to have 32 bits takes two multiplications, not three. */
     if (index.kind == OFFLESS_PRIV_SIGNED32 && offless_priv_is_scaled(code, d) &&
         (OFFLESS_PRIV_STORED_FIRSTS(code) >> d & 1U) == 0 && dim.first == (int32_t)dim.first)

@@ -208,7 +208,7 @@ OFFLESS_PRIV_METHOD Sum offless_priv_add_terms(const View &v, offless_priv_site 
 template <class View, class... Given>
 OFFLESS_PRIV_METHOD auto offless_priv_offset(const View &v, offless_priv_site site, Given... x)
 {
-#ifdef __CUDA_ARCH__
+#ifdef OFFLESS_PRIV_DEVICE
     constexpr uint32_t code = OFFLESS_PRIV_CODE(v);
     typedef OFFLESS_PRIV_INDEX_TYPE(v) Offset;
     if constexpr (OFFLESS_PRIV_HAS_ORIGIN(code)) {

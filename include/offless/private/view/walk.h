@@ -43,7 +43,7 @@ OFFLESS_PRIV_INLINE offless_priv_box offless_priv_make_box(offless_region region
     return box;
 }
 
-#ifdef __CUDA_ARCH__
+#ifdef OFFLESS_PRIV_DEVICE
 /* A thread's first position on a level, and its step. Positions are compared without sign, since
  * the last step may pass the greatest index. Most threads make one trip, so unrolling only costs.
  */
