@@ -62,7 +62,7 @@ typedef enum offless_priv_family {
 /* Each fact is a byte of one constant for each type, so that the switch becomes a table. */
 #define OFFLESS_PRIV_FACTS_CASE(type, number, family, size, part, parts, name) \
     case number: return (size) | (parts) << 8 | OFFLESS_PRIV_##family << 16;
-OFFLESS_PRIV_INLINE unsigned offless_priv_type_facts(int type)
+OFFLESS_PRIV_INLINE unsigned offless_priv_type_facts(unsigned type)
 {
     switch (type) {
         OFFLESS_PRIV_TYPES(OFFLESS_PRIV_FACTS_CASE) /* NOLINT(bugprone-branch-clone) */
@@ -71,17 +71,17 @@ OFFLESS_PRIV_INLINE unsigned offless_priv_type_facts(int type)
 }
 
 /* The bytes in an element, and its parts; both are 0 for OFFLESS_PRIV_BYTES. */
-OFFLESS_PRIV_INLINE size_t offless_priv_type_size(int type)
+OFFLESS_PRIV_INLINE size_t offless_priv_type_size(unsigned type)
 {
     return offless_priv_type_facts(type) & 255U;
 }
 
-OFFLESS_PRIV_INLINE size_t offless_priv_type_parts(int type)
+OFFLESS_PRIV_INLINE size_t offless_priv_type_parts(unsigned type)
 {
     return offless_priv_type_facts(type) >> 8 & 255U;
 }
 
-OFFLESS_PRIV_INLINE offless_priv_family offless_priv_type_family(int type)
+OFFLESS_PRIV_INLINE offless_priv_family offless_priv_type_family(unsigned type)
 {
     return (offless_priv_family)(offless_priv_type_facts(type) >> 16);
 }
@@ -90,7 +90,7 @@ OFFLESS_PRIV_INLINE offless_priv_family offless_priv_type_family(int type)
 #define OFFLESS_PRIV_FIND_CASE(type, number, family, size, part, parts, name) \
     if (wanted == OFFLESS_PRIV_##family && bytes == (size))                   \
         return number;
-OFFLESS_PRIV_INLINE int offless_priv_find_type(offless_priv_family wanted, size_t bytes)
+OFFLESS_PRIV_INLINE unsigned offless_priv_find_type(offless_priv_family wanted, size_t bytes)
 {
     OFFLESS_PRIV_TYPES(OFFLESS_PRIV_FIND_CASE)
     return 0;
