@@ -1,18 +1,10 @@
-/* Copy and fill. */
+/* Copying on the device. */
 #include "walk.cuh"
-
-#include <string.h>
-
-/* The units a thread copies: enough loads in flight to cover the memory's latency. */
-static constexpr __host__ __device__ int depth_for(size_t unit)
-{
-    return unit == 16 ? 1 : unit == 8 ? 4 : 8;
-}
 
 template <class Unit>
 static __global__ void __launch_bounds__(THREADS) copy_rows(const __grid_constant__ walk w)
 {
-    constexpr int depth = depth_for(sizeof(Unit));
+    constexpr int depth = depth_to_write(sizeof(Unit));
     const uint32_t n = blockIdx.x * THREADS + threadIdx.x;
     if (n >= w.shares)
         return;
@@ -117,73 +109,18 @@ static offless_status launch_tiles(const offless_priv_plan *plan, offless_stream
 
 static offless_status launch_rows(const offless_priv_plan *plan, offless_stream stream)
 {
-    const walk w = walk_of(plan, depth_for(plan->unit), true);
+    const walk w = walk_of(plan, depth_to_write(plan->unit), true);
     return launch(FOR_UNIT(copy_rows, plan->unit), "the copy kernel", divide_up(w.shares, THREADS),
                   THREADS, w, stream);
 }
 
-offless_status offless_priv_launch_copy(const offless_priv_plan *plan, offless_stream stream)
+offless_status offless_priv_cuda_copy(const offless_priv_plan *plan, offless_stream stream)
 {
     offless_priv_plan whole = *plan;
+    offless_priv_align_unit(&whole, WIDEST_UNIT);
     const bool tiled = offless_priv_transposes(&whole);
     offless_priv_plan piece;
     for (int64_t n = 0; offless_priv_piece(&piece, &whole, LAUNCH_UNITS, n); n++)
         TRY(tiled ? launch_tiles(&piece, stream) : launch_rows(&piece, stream));
-    return OFFLESS_OK;
-}
-
-struct filling {
-    walk w;
-    uint4 unit; /* Its first bytes. */
-};
-
-template <class Unit>
-static __global__ void __launch_bounds__(THREADS) fill_rows(const __grid_constant__ filling f)
-{
-    const uint32_t n = blockIdx.x * THREADS + threadIdx.x;
-    if (n >= f.w.shares)
-        return;
-    const share s = share_of<Unit>(f.w, n);
-    Unit value;
-    memcpy(&value, &f.unit, sizeof value);
-#pragma unroll
-    for (int i = 0; i < depth_for(sizeof(Unit)); i++)
-        if (has_unit(f.w, s, i))
-            *unit_at<Unit>(f.w, s, 0, i) = value;
-}
-
-offless_status offless_priv_launch_fill(const offless_priv_plan *plan, const void *unit,
-                                        offless_stream stream)
-{
-    filling f = {};
-    memcpy(&f.unit, unit, plan->unit);
-    offless_priv_plan piece;
-    for (int64_t n = 0; offless_priv_piece(&piece, plan, LAUNCH_UNITS, n); n++) {
-        f.w = walk_of(&piece, depth_for(plan->unit), true);
-        TRY(launch(FOR_UNIT(fill_rows, plan->unit), "the fill kernel",
-                   divide_up(f.w.shares, THREADS), THREADS, f, stream));
-    }
-    return OFFLESS_OK;
-}
-
-struct parcel {
-    unsigned char *to;
-    unsigned char bytes[THREADS];
-};
-
-static __global__ void store_bytes(const __grid_constant__ parcel p)
-{
-    p.to[threadIdx.x] = p.bytes[threadIdx.x];
-}
-
-offless_status offless_priv_launch_store(void *to, const void *from, size_t bytes,
-                                         offless_stream stream)
-{
-    for (size_t done = 0; done < bytes; done += THREADS) {
-        const size_t count = bytes - done < THREADS ? bytes - done : THREADS;
-        parcel p = {(unsigned char *)to + done, {}};
-        memcpy(p.bytes, (const unsigned char *)from + done, count);
-        TRY(launch(store_bytes, "the store kernel", 1, (unsigned)count, p, stream));
-    }
     return OFFLESS_OK;
 }

@@ -122,7 +122,7 @@ static offless_status launch_slabs(const offless_priv_halo *halo, offless_stream
                   divide_up((int64_t)h.cells, THREADS), THREADS, h, stream);
 }
 
-offless_status offless_priv_launch_halo(const offless_priv_halo *halo, offless_stream stream)
+offless_status offless_priv_cuda_halo(const offless_priv_halo *halo, offless_stream stream)
 {
     int64_t cells = 0;
     bool narrow = true;

@@ -2,7 +2,8 @@
 #ifndef KERNELS_LAUNCH_CUH
 #define KERNELS_LAUNCH_CUH
 
-#include "kernels.h"
+#include "calls.h"
+#include "work.h"
 
 #define THREADS 256
 
@@ -13,12 +14,13 @@
  * alone any that the program has yet to collect. */
 template <class Argument>
 static offless_status launch(void (*kernel)(Argument), const char *name, uint64_t blocks,
-                             unsigned threads, Argument argument, offless_stream stream)
+                             unsigned threads, Argument argument, offless_stream stream,
+                             size_t shared_bytes = 0)
 {
     void *arguments[] = {&argument};
-    return offless_priv_cuda(
-        cudaLaunchKernel(kernel, dim3((unsigned)blocks), dim3(threads), arguments, 0, stream),
-        name);
+    return offless_priv_cuda(cudaLaunchKernel((const void *)kernel, dim3((unsigned)blocks),
+                                              dim3(threads), arguments, shared_bytes, stream),
+                             name);
 }
 
 /* The instance of a kernel template for units of 1, 2, 4, 8 or 16 bytes. */

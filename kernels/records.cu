@@ -4,7 +4,6 @@
  * of records through shared memory, where they lie whole, and on both sides neighbouring threads
  * touch neighbouring words of one field. AoS counts as one field, the size of the record.
  */
-#include "lib/records.h"
 #include "walk.cuh"
 
 #include <algorithm>
@@ -326,10 +325,8 @@ static offless_status launch_piece(const offless_priv_conversion *c, offless_str
     const int64_t threads = std::min(fit, plan->length[0]) >= 128 * BATCH ? 128 : 64;
     const int64_t multiple = fit >= threads * BATCH ? threads * BATCH : fit >= 32 ? 32 : 1;
     task t = task_of(c, (uint32_t)(std::min<int64_t>(fit, MOST_TILED) / multiple * multiple));
-    void *arguments[] = {&t};
-    return offless_priv_cuda(cudaLaunchKernel(convert_tiles, dim3(t.steps), dim3((unsigned)threads),
-                                              arguments, t.tile * t.pitch, stream),
-                             "convert_tiles");
+    return launch(convert_tiles, "convert_tiles", t.steps, (unsigned)threads, t, stream,
+                  t.tile * t.pitch);
 }
 
 /* With 4 lanes, four records would pass for AoS, whose padding is copied too. */
@@ -361,7 +358,7 @@ static offless_status launch_fours(const offless_priv_conversion *c, offless_str
     return rest.plan.length[0] == 0 ? OFFLESS_OK : launch_piece(&rest, stream);
 }
 
-offless_status offless_priv_launch_convert(const offless_priv_conversion *c, offless_stream stream)
+offless_status offless_priv_cuda_convert(const offless_priv_conversion *c, offless_stream stream)
 {
     offless_priv_conversion piece = *c;
     for (int64_t n = 0; offless_priv_piece(&piece.plan, &c->plan, LAUNCH_UNITS, n); n++)

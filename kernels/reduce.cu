@@ -1,14 +1,20 @@
 /* Reductions. Each block folds its shares into one partial total, and a last block folds those.
  * The plan alone decides which values meet in which order, so every run gives the same bits.
- * CUB reduces within a block; its device-wide reduction would find the address of each element of
- * a strided region on its own. */
+ * CUB's reduction would find the address of each element of a strided region on its own. */
+#include "scratch.h"
 #include "walk.cuh"
 
-#include <cub/block/block_reduce.cuh>
+#include <string.h>
+#include <type_traits>
 
 /* Several times what a GPU holds at once, so that its multiprocessors finish together. */
 #define MOST_BLOCKS 4096
 #define LAST_THREADS 1024
+
+/* One large block folds this many shares sooner than a second launch starts, with no scratch.
+ * With more threads, some folds would run short of registers. */
+#define LONE_THREADS 512
+#define LONE_SHARES (6 * LONE_THREADS)
 
 /* From this many bytes, a row that starts or ends off a 16-byte boundary repays two more launches
  * for its ends, which let the rest be read in wide loads. */
@@ -40,13 +46,12 @@ struct keep_least {
 
 /* ---- How a thread folds elements of type T into its total. ---- */
 
-template <class T>
-constexpr bool is_real = offless_priv_same<T, float> || offless_priv_same<T, double>;
+template <class T> constexpr bool is_real = std::is_same_v<T, float> || std::is_same_v<T, double>;
 
 template <class T, int count> struct sum_of {
     typedef T element;
-    typedef typename offless_priv_choose<is_real<T>, double, uint64_t>::type total;
-    typedef typename offless_priv_choose<is_real<T>, add_doubles, add_integers>::type combine;
+    typedef std::conditional_t<is_real<T>, double, uint64_t> total;
+    typedef std::conditional_t<is_real<T>, add_doubles, add_integers> combine;
     static constexpr int operands = count;
     static __device__ total fold(total sum, T a, T b, const offless_priv_reduction *)
     {
@@ -56,7 +61,7 @@ template <class T, int count> struct sum_of {
 
 template <class T> struct least_of {
     typedef T element;
-    typedef typename offless_priv_choose<sizeof(T) == 8, uint64_t, uint32_t>::type total;
+    typedef std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t> total;
     typedef keep_least combine;
     static constexpr int operands = 1;
     static __device__ total fold(total least, T a, T, const offless_priv_reduction *reduction)
@@ -80,6 +85,23 @@ template <class T> struct equality_of {
 
 /* ---- The kernels. ---- */
 
+/* Thread 0 gets the block's total. The block is whole warps. */
+template <class Combine> static __device__ uint64_t fold_block(uint64_t total, uint64_t identity)
+{
+    __shared__ uint64_t of_warp[LAST_THREADS / 32];
+    for (int apart = 16; apart > 0; apart /= 2)
+        total = Combine()(total, __shfl_down_sync(~0U, total, apart));
+    if (threadIdx.x % 32 == 0)
+        of_warp[threadIdx.x / 32] = total;
+    __syncthreads();
+    if (threadIdx.x >= 32)
+        return total;
+    total = threadIdx.x < blockDim.x / 32 ? of_warp[threadIdx.x] : identity;
+    for (int apart = 16; apart > 0; apart /= 2)
+        total = Combine()(total, __shfl_down_sync(~0U, total, apart));
+    return total;
+}
+
 template <class T, int count> struct alignas(count * sizeof(T)) packet {
     T item[count];
 };
@@ -97,7 +119,7 @@ struct pass {
 };
 
 template <class Fold, int width>
-static __global__ void __launch_bounds__(THREADS) fold_shares(const __grid_constant__ pass p)
+static __global__ void __launch_bounds__(LONE_THREADS) fold_shares(const __grid_constant__ pass p)
 {
     typedef packet<typename Fold::element, width> unit;
     constexpr int depth = depth_for(sizeof(unit), Fold::operands);
@@ -106,8 +128,8 @@ static __global__ void __launch_bounds__(THREADS) fold_shares(const __grid_const
     typename Fold::total total = (typename Fold::total)p.reduction.identity;
 
 #pragma unroll 1
-    for (uint32_t n = blockIdx.x * THREADS + threadIdx.x; n < p.w.shares;
-         n += gridDim.x * THREADS) {
+    for (uint32_t n = blockIdx.x * blockDim.x + threadIdx.x; n < p.w.shares;
+         n += gridDim.x * blockDim.x) {
         const share s = share_of<unit>(p.w, n);
         unit held[Fold::operands][depth] = {};
 #pragma unroll
@@ -121,16 +143,15 @@ static __global__ void __launch_bounds__(THREADS) fold_shares(const __grid_const
             for (int j = 0; j < width; j++)
                 next = Fold::fold(next, held[0][i].item[j], held[other][i].item[j], &p.reduction);
             /* Zeros stand in for missing units, and change nothing but a minimum. */
-            total =
-                !offless_priv_same<Fold, least_of<typename Fold::element>> || has_unit(p.w, s, i)
-                    ? next
-                    : total;
+            total = !std::is_same_v<Fold, least_of<typename Fold::element>> || has_unit(p.w, s, i)
+                        ? next
+                        : total;
         }
     }
 
     uint64_t bits = 0;
     memcpy(&bits, &total, sizeof total);
-    bits = cub::BlockReduce<uint64_t, THREADS>().Reduce(bits, typename Fold::combine());
+    bits = fold_block<typename Fold::combine>(bits, p.reduction.identity);
     if (threadIdx.x != 0)
         return;
     if (p.partials != NULL)
@@ -154,7 +175,7 @@ static __global__ void __launch_bounds__(LAST_THREADS)
 #pragma unroll 4
     for (uint32_t i = threadIdx.x; i < p.count; i += LAST_THREADS)
         total = Combine()(total, p.partials[i]);
-    total = cub::BlockReduce<uint64_t, LAST_THREADS>().Reduce(total, Combine());
+    total = fold_block<Combine>(total, p.reduction.identity);
     if (threadIdx.x != 0)
         return;
     if (p.result != NULL)
@@ -178,30 +199,41 @@ template <class Fold> static kernels kernels_of()
             fold_partials<typename Fold::combine>, Fold::operands};
 }
 
-/* Where an operation looks only at the bits, `Bits` serves for T. */
-template <class T, class Bits> static kernels kernels_for(offless_priv_operation operation)
+template <size_t size>
+using bits_of = std::conditional_t<
+    size == 1, uint8_t,
+    std::conditional_t<size == 2, uint16_t, std::conditional_t<size == 4, uint32_t, uint64_t>>>;
+
+/* Where an operation looks only at the bits, the types of one size share their kernels. */
+template <class T> static kernels kernels_for(offless_priv_operation operation)
 {
+    typedef bits_of<sizeof(T)> bits;
+    typedef std::conditional_t<is_real<T> || sizeof(T) < sizeof(uint64_t), T, bits> term;
     switch (operation) {
-    case REDUCE_SUM: return kernels_of<sum_of<T, 1>>();
-    case REDUCE_DOT: return kernels_of<sum_of<T, 2>>();
-    case REDUCE_LEAST: return kernels_of<least_of<Bits>>();
-    default:
-        return kernels_of<equality_of<typename offless_priv_choose<is_real<T>, T, Bits>::type>>();
+    case REDUCE_SUM: return kernels_of<sum_of<term, 1>>();
+    case REDUCE_DOT: return kernels_of<sum_of<term, 2>>();
+    case REDUCE_LEAST: return kernels_of<least_of<bits>>();
+    default: return kernels_of<equality_of<std::conditional_t<is_real<T>, T, bits>>>();
     }
 }
+
+/* A unit is never of the last three families. */
+#define CASE_REAL(type, T) \
+    case type:             \
+        return kernels_for<T>(r->operation);
+#define CASE_BOOLEAN CASE_REAL
+#define CASE_SIGNED CASE_REAL
+#define CASE_UNSIGNED CASE_REAL
+#define CASE_COMPLEX(type, T)
+#define CASE_VECTOR(type, T)
+#define CASE_EXTENDED(type, T)
+#define CASE(type, number, family, size, part, parts, name) CASE_##family(type, part)
 
 static kernels choose_kernels(const offless_priv_reduction *r)
 {
     switch (r->type) {
-    case OFFLESS_INT8: return kernels_for<int8_t, uint8_t>(r->operation);
-    case OFFLESS_UINT8: return kernels_for<uint8_t, uint8_t>(r->operation);
-    case OFFLESS_INT16: return kernels_for<int16_t, uint16_t>(r->operation);
-    case OFFLESS_UINT16: return kernels_for<uint16_t, uint16_t>(r->operation);
-    case OFFLESS_INT32: return kernels_for<int32_t, uint32_t>(r->operation);
-    case OFFLESS_UINT32: return kernels_for<uint32_t, uint32_t>(r->operation);
-    case OFFLESS_FLOAT: return kernels_for<float, uint32_t>(r->operation);
-    case OFFLESS_DOUBLE: return kernels_for<double, uint64_t>(r->operation);
-    default: return kernels_for<uint64_t, uint64_t>(r->operation);
+        OFFLESS_PRIV_TYPES(CASE)
+    default: return {};
     }
 }
 
@@ -239,10 +271,10 @@ static walk walk_for(const offless_priv_plan *plan, const kernels *k)
 }
 
 static offless_status launch_pass(const kernels *k, const offless_priv_plan *plan, uint32_t blocks,
-                                  const pass *p, offless_stream stream)
+                                  unsigned threads, const pass *p, offless_stream stream)
 {
     return launch(plan->unit == WIDEST_UNIT ? k->wide : k->narrow, "the reduction kernel", blocks,
-                  THREADS, *p, stream);
+                  threads, *p, stream);
 }
 
 /* `partials` has room for two full launches. When it runs short, its totals are folded into one. */
@@ -261,25 +293,28 @@ static offless_status reduce_parts(last_pass last, const kernels *k, const offle
                 last.count = 1;
             }
             const pass p = {w, last.reduction, last.partials + last.count, NULL};
-            TRY(launch_pass(k, &piece, blocks, &p, stream));
+            TRY(launch_pass(k, &piece, blocks, THREADS, &p, stream));
             last.count += blocks;
         }
     return launch(k->last, "the reduction kernel", 1, LAST_THREADS, last, stream);
 }
 
-offless_status offless_priv_launch_reduce(void *result, const offless_priv_reduction *reduction,
-                                          const offless_priv_plan *plan, offless_stream stream)
+offless_status offless_priv_cuda_reduce(void *result, const offless_priv_reduction *reduction,
+                                        const offless_priv_plan *plan, offless_stream stream)
 {
     const kernels k = choose_kernels(reduction);
     offless_priv_plan parts[3];
     const int count = divide(parts, plan);
-    /* One block does this much sooner than a second launch starts. */
-    if (count == 1 && offless_priv_units(parts) <= 16 * THREADS) {
+    if (count == 1 && offless_priv_units(parts) <= LAUNCH_UNITS) {
         const pass p = {walk_for(parts, &k), *reduction, NULL, result};
-        return launch_pass(&k, parts, 1, &p, stream);
+        const int64_t threads = min(divide_up(p.w.shares, 32) * 32, (int64_t)LONE_THREADS);
+        if (p.w.shares <= LONE_SHARES)
+            return launch_pass(&k, parts, 1, (unsigned)threads, &p, stream);
     }
-    void *partials = NULL;
-    TRY(offless_priv_borrow(&partials, 2 * MOST_BLOCKS * sizeof(uint64_t), stream));
-    const last_pass last = {*reduction, (uint64_t *)partials, 0, result};
-    return offless_priv_give_back(partials, reduce_parts(last, &k, parts, count, stream), stream);
+    offless_priv_scratch partials;
+    TRY(offless_priv_cuda_borrow(&partials, OFFLESS_DEVICE, 2 * MOST_BLOCKS * sizeof(uint64_t),
+                                 stream));
+    const last_pass last = {*reduction, (uint64_t *)partials.memory, 0, result};
+    return offless_priv_cuda_give_back(partials, reduce_parts(last, &k, parts, count, stream),
+                                       stream);
 }

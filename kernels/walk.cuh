@@ -21,6 +21,12 @@
 /* Up to this many units to write, latency counts and not bandwidth, so each gets a thread. */
 #define FEW_UNITS ((int64_t)1 << 17)
 
+/* The units a thread copies or fills: enough loads in flight to cover the memory's latency. */
+static constexpr __host__ __device__ int depth_to_write(size_t unit)
+{
+    return unit == 16 ? 1 : unit == 8 ? 4 : 8;
+}
+
 struct walk {
     char *data[2];
     int rank;

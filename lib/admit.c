@@ -1,9 +1,32 @@
-/* What is asked of regions before any work starts. */
-#include "private.h"
+#include "admit.h"
 
 #include <inttypes.h>
 
-offless_status offless_priv_readable(const char *who, const char *name, const offless_region *a)
+/* No sum of products of these overflows. */
+#define MODEST ((uint64_t)1 << 24)
+#define MODEST_ELEMENT ((size_t)1 << 12)
+
+/* A quick proof that a region is valid and has elements, which most small ones allow. */
+static inline bool is_modest(const offless_region *a)
+{
+    const size_t size = a->element_size;
+    if ((unsigned)a->rank - 1 >= OFFLESS_MAX_RANK || a->data == NULL ||
+        size - 1 >= MODEST_ELEMENT ||
+        (a->type != OFFLESS_OPAQUE && size != offless_type_size(a->type)))
+        return false;
+    uint64_t bits = 0;
+    int64_t bytes = (int64_t)size;
+    for (const offless_dim *dim = a->dim; dim != a->dim + a->rank; dim++) {
+        bits |= ((uint64_t)dim->first + MODEST / 2) | ((uint64_t)dim->length - 1) |
+                ((uint64_t)dim->stride + MODEST / 2);
+        if (__builtin_mul_overflow(bytes, dim->length, &bytes))
+            return false;
+    }
+    return bits < MODEST;
+}
+
+__attribute__((noinline)) static offless_status examine(const char *who, const char *name,
+                                                        const offless_region *a)
 {
     if (a->rank < 1 || a->rank > OFFLESS_MAX_RANK)
         return REFUSE(OFFLESS_ERROR_RANK, "%s: `%s` has rank %d, not in 1 .. %d", who, name,
@@ -15,6 +38,11 @@ offless_status offless_priv_readable(const char *who, const char *name, const of
                   offless_priv_type_text(a).text,
                   status == OFFLESS_ERROR_SHAPE ? "a length is negative"
                                                 : offless_status_text(status));
+}
+
+offless_status offless_priv_readable(const char *who, const char *name, const offless_region *a)
+{
+    return is_modest(a) ? OFFLESS_OK : examine(who, name, a);
 }
 
 offless_status offless_priv_writable(const char *who, const char *name, const offless_region *a)
@@ -29,7 +57,7 @@ offless_status offless_priv_writable(const char *who, const char *name, const of
 offless_status offless_priv_distinct(const char *who, const offless_region *a)
 {
     for (int d = 0; d < a->rank; d++)
-        if (a->dim[d].stride == 0 && a->dim[d].length > 1 && !offless_priv_is_empty(a, a->rank))
+        if (a->dim[d].stride == 0 && a->dim[d].length > 1 && !offless_priv_has_none(a))
             return REFUSE(OFFLESS_ERROR_STRIDE,
                           "%s: the destination has length %" PRId64 " and stride 0 (dimension %d)",
                           who, a->dim[d].length, d);
@@ -65,44 +93,21 @@ offless_status offless_priv_same_shape(const char *who, const offless_region *a,
     return OFFLESS_OK;
 }
 
-offless_status offless_priv_choose_side(const char *who, bool *in_kernel, const void *a,
-                                        const void *b, offless_stream stream)
+__attribute__((noinline)) static offless_status
+examine_both(const char *who, const offless_region *to, const offless_region *from)
 {
-    offless_space first = OFFLESS_HOST;
-    TRY(offless_priv_locate(&first, a));
-    offless_space second = first;
-    if (b != a)
-        TRY(offless_priv_locate(&second, b));
-    *in_kernel = first != OFFLESS_HOST && second != OFFLESS_HOST;
-    if (*in_kernel)
-        return OFFLESS_OK;
-    if (first == OFFLESS_DEVICE || second == OFFLESS_DEVICE)
-        return REFUSE(OFFLESS_ERROR_UNREACHABLE,
-                      "%s: %p is device memory and %p is ordinary host memory; copy one first", who,
-                      first == OFFLESS_DEVICE ? a : b, first == OFFLESS_DEVICE ? b : a);
-    TRY(offless_priv_not_capturing(who, stream));
-    return first == second ? OFFLESS_OK : offless_synchronize(stream);
+    TRY(offless_priv_writable(who, "to", to));
+    TRY(offless_priv_readable(who, "from", from));
+    TRY(offless_priv_same_shape(who, to, from));
+    return offless_priv_distinct(who, to);
 }
 
-offless_status offless_space_of(offless_space *space, offless_region a)
+offless_status offless_priv_assignable(const char *who, const offless_region *to,
+                                       const offless_region *from)
 {
-    if (space == NULL)
-        return REFUSE(OFFLESS_ERROR_NULL, "%s: `space` is null", __func__);
-    TRY(offless_priv_readable(__func__, "a", &a));
-    return offless_priv_locate(space, a.data);
-}
-
-offless_status offless_check_device(offless_region a)
-{
-    TRY(offless_priv_readable(__func__, "a", &a));
-    if (offless_priv_is_empty(&a, a.rank))
-        return OFFLESS_OK;
-    offless_space space = OFFLESS_HOST;
-    TRY(offless_priv_locate(&space, a.data));
-    if (space == OFFLESS_HOST)
-        return REFUSE(OFFLESS_ERROR_UNREACHABLE,
-                      "%s: %s at %p is in ordinary host memory; a kernel needs device, managed or "
-                      "pinned memory",
-                      __func__, offless_priv_bounds_text(&a).text, a.data);
-    return OFFLESS_OK;
+    bool plain = !to->read_only && to->rank == from->rank && to->type == from->type &&
+                 to->element_size == from->element_size && is_modest(to) && is_modest(from);
+    for (int d = 0; plain && d < to->rank; d++)
+        plain = to->dim[d].length == from->dim[d].length && to->dim[d].stride != 0;
+    return plain ? OFFLESS_OK : examine_both(who, to, from);
 }

@@ -1,8 +1,9 @@
 /* The thread's message, and the words that go into one. */
-#include "private.h"
+#include "error.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdio.h>
 
 static _Thread_local char message[1024];
 
@@ -31,25 +32,13 @@ offless_priv_text offless_priv_bounds_text(const offless_region *a)
     return out;
 }
 
+#define NAME_CASE(type, number, family, size, part, parts, name) \
+    case type: return name;
+
 static const char *type_name(offless_type type)
 {
     switch (type) {
-    case OFFLESS_BOOL: return "bool";
-    case OFFLESS_INT8: return "int8_t";
-    case OFFLESS_UINT8: return "uint8_t";
-    case OFFLESS_INT16: return "int16_t";
-    case OFFLESS_UINT16: return "uint16_t";
-    case OFFLESS_INT32: return "int32_t";
-    case OFFLESS_UINT32: return "uint32_t";
-    case OFFLESS_INT64: return "int64_t";
-    case OFFLESS_UINT64: return "uint64_t";
-    case OFFLESS_FLOAT: return "float";
-    case OFFLESS_DOUBLE: return "double";
-    case OFFLESS_COMPLEX_FLOAT: return "complex float";
-    case OFFLESS_COMPLEX_DOUBLE: return "complex double";
-    case OFFLESS_VEC2: return "vec2";
-    case OFFLESS_VEC4: return "vec4";
-    case OFFLESS_LONG_DOUBLE: return "long double";
+        OFFLESS_PRIV_TYPES(NAME_CASE)
     case OFFLESS_OPAQUE: return "opaque";
     }
     return "unknown";

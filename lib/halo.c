@@ -1,5 +1,8 @@
 /* offless_halo. */
-#include "kernels/kernels.h"
+#include "admit.h"
+#include "route.h"
+
+#include <offless/ops.h>
 
 #include <inttypes.h>
 
@@ -34,29 +37,8 @@ static offless_priv_halo halo_of(const offless_region *a, const int *widths, boo
     return halo;
 }
 
-/* A dimension at a time, and one whole ghost plane at a time: later planes carry the ghost cells of
- * earlier dimensions into the edges and corners. */
-static void halo_on_host(const offless_priv_halo *halo)
-{
-    for (int d = 0; d < halo->all.rank; d++) {
-        const int64_t width = halo->width[d];
-        const int64_t inside = halo->all.length[d] - 2 * width;
-        for (int64_t ghost = 0; ghost < 2 * width; ghost++) {
-            const int64_t to = ghost < width ? ghost : ghost + inside;
-            const int64_t from =
-                width + offless_priv_halo_source(to - width, inside, halo->mirrored);
-            offless_priv_plan plane = halo->all;
-            plane.length[d] = 1;
-            plane.data[0] += to * plane.stride[0][d];
-            plane.data[1] += from * plane.stride[1][d];
-            offless_priv_simplify(&plane);
-            offless_priv_host_copy(&plane);
-        }
-    }
-}
-
-offless_status offless_halo(offless_region a, const int *widths, offless_boundary kind,
-                            offless_stream stream)
+offless_status(offless_halo)(offless_region a, const int *widths, offless_boundary kind,
+                             offless_stream stream)
 {
     TRY(offless_priv_writable(__func__, "a", &a));
     TRY(offless_priv_distinct(__func__, &a));
@@ -81,11 +63,8 @@ offless_status offless_halo(offless_region a, const int *widths, offless_boundar
     if (empty || !has_ghosts)
         return OFFLESS_OK;
 
-    bool in_kernel = false;
-    TRY(offless_priv_choose_side(__func__, &in_kernel, a.data, a.data, stream));
+    const offless_priv_backend *backend = NULL;
+    TRY(offless_priv_route(__func__, &backend, &a, &a, stream));
     const offless_priv_halo halo = halo_of(&a, widths, kind == OFFLESS_MIRRORED);
-    if (in_kernel)
-        return offless_priv_launch_halo(&halo, stream);
-    halo_on_host(&halo);
-    return OFFLESS_OK;
+    return backend->halo(&halo, stream);
 }

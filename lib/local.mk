@@ -1,22 +1,27 @@
-# liboffless: lib/ is its C, and kernels/ its CUDA.
+# liboffless: lib/ admits, plans and routes; lib/host/ and kernels/ are its back ends.
 
 lib_LTLIBRARIES += lib/liboffless.la
-lib_liboffless_la_SOURCES = lib/admit.c lib/copy.c lib/error.c lib/fill.c lib/halo.c lib/halo.h \
-    lib/host_copy.c lib/host_reduce.c lib/host_run.h lib/memory.c lib/overlap.c lib/plan.c \
-    lib/plan.h lib/print.c lib/private.h lib/reduce.c lib/reduce.h kernels/kernels.h
+lib_liboffless_la_SOURCES = lib/admit.c lib/admit.h lib/backend.h lib/error.c lib/error.h \
+    lib/ledger.c lib/ledger.h lib/memory.c lib/memory.h lib/move.c lib/move.h lib/route.c \
+    lib/route.h
+lib_liboffless_la_SOURCES += lib/copy.c lib/fill.c lib/halo.c lib/print.c lib/reduce.c
+lib_liboffless_la_SOURCES += lib/typed/records.c lib/typed/views.c
+lib_liboffless_la_SOURCES += lib/plan/conversion.h lib/plan/halo.h lib/plan/overlap.c \
+    lib/plan/plan.c lib/plan/plan.h lib/plan/reduction.h
+lib_liboffless_la_SOURCES += lib/host/copy.c lib/host/fill.c lib/host/halo.c lib/host/records.c \
+    lib/host/reduce.c lib/host/run.h lib/host/table.c lib/host/work.h
 lib_liboffless_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 lib_liboffless_la_LIBADD = $(CUDA_LIBS) -lpthread
 # The headers pass private structs and views to the library, so a change in their layout needs a new
 # soname. The pattern keeps the static CUDA runtime's symbols in, whatever their visibility.
-lib_liboffless_la_LDFLAGS = -version-info 0:0:0 -no-undefined -export-symbols-regex '^offless_'
+lib_liboffless_la_LDFLAGS = -version-info 1:0:1 -no-undefined -export-symbols-regex '^offless_'
 
 if HAVE_CUDA
-lib_liboffless_la_SOURCES += lib/cuda.c kernels/copy.cu kernels/halo.cu kernels/reduce.cu \
-    kernels/launch.cuh kernels/walk.cuh
-else
-lib_liboffless_la_SOURCES += lib/no_cuda.c
+lib_liboffless_la_SOURCES += kernels/calls.c kernels/calls.h kernels/driver.c kernels/driver.h \
+    kernels/locate.c kernels/locate.h kernels/memory.c kernels/memory.h kernels/scratch.c \
+    kernels/scratch.h kernels/table.c
+lib_liboffless_la_SOURCES += kernels/copy.cu kernels/fill.cu kernels/halo.cu kernels/launch.cuh \
+    kernels/records.cu kernels/reduce.cu kernels/walk.cuh kernels/work.h
 endif
 
 kernels/%.lo: TARGET_NVCCFLAGS = -Xcompiler=-fvisibility=hidden
-
-include lib/records.mk

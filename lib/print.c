@@ -1,5 +1,9 @@
 /* offless_print. */
-#include "private.h"
+#include "admit.h"
+#include "route.h"
+
+#include <offless/memory.h>
+#include <offless/ops.h>
 
 #include <errno.h>
 #include <float.h>
@@ -10,35 +14,38 @@
 /* About how much of a line is fetched from the device at a time. */
 #define FETCH_BYTES ((size_t)64 << 10)
 
-#define PRINT_AS(T, format, ...)                   \
-    do {                                           \
-        T v;                                       \
-        memcpy(&v, element, sizeof v);             \
-        return fprintf(file, format, __VA_ARGS__); \
-    } while (0)
+/* How each family prints its parts, `v`. Floating-point values get the digits that tell any two
+ * apart. */
+#define DIGITS(part) (sizeof(part) == sizeof(float) ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG)
+#define PRINT_BOOLEAN(v) fputs((v)[0] != 0 ? " true" : " false", file)
+#define PRINT_SIGNED(v) fprintf(file, " %" PRId64, (int64_t)(v)[0])
+#define PRINT_UNSIGNED(v) fprintf(file, " %" PRIu64, (uint64_t)(v)[0])
+#define PRINT_REAL(v) fprintf(file, " %.*g", DIGITS(*(v)), (v)[0])
+#define PRINT_EXTENDED(v) fprintf(file, " %.*Lg", LDBL_DECIMAL_DIG, (v)[0])
+#define PRINT_COMPLEX(v) fprintf(file, " %.*g%+.*gi", DIGITS(*(v)), (v)[0], DIGITS(*(v)), (v)[1])
+#define PRINT_VECTOR(v) print_vector(file, v, sizeof(v) / sizeof *(v))
+#define PRINT_CASE(type, number, family, size, part, parts, name) \
+    case type: {                                                  \
+        part v[parts];                                            \
+        _Static_assert(sizeof v == (size), name "'s size");       \
+        memcpy(v, element, sizeof v);                             \
+        return PRINT_##family(v);                                 \
+    }
 
-/* Floating-point values get the digits that tell any two apart. Negative if writing fails. */
+static int print_vector(FILE *file, const float *parts, size_t count)
+{
+    int written = 0;
+    for (size_t i = 0; i < count && written >= 0; i++)
+        written =
+            fprintf(file, "%s%.9g%s", i == 0 ? " (" : ", ", parts[i], i + 1 == count ? ")" : "");
+    return written;
+}
+
+/* Negative if writing fails. */
 static int print_element(FILE *file, const unsigned char *element, offless_type type, size_t size)
 {
-    typedef float two_floats[2], four_floats[4];
-    typedef double two_doubles[2];
     switch (type) {
-    case OFFLESS_BOOL: return fputs(*element != 0 ? " true" : " false", file);
-    case OFFLESS_INT8: PRINT_AS(int8_t, " %d", v);
-    case OFFLESS_UINT8: PRINT_AS(uint8_t, " %d", v);
-    case OFFLESS_INT16: PRINT_AS(int16_t, " %d", v);
-    case OFFLESS_UINT16: PRINT_AS(uint16_t, " %d", v);
-    case OFFLESS_INT32: PRINT_AS(int32_t, " %" PRId32, v);
-    case OFFLESS_UINT32: PRINT_AS(uint32_t, " %" PRIu32, v);
-    case OFFLESS_INT64: PRINT_AS(int64_t, " %" PRId64, v);
-    case OFFLESS_UINT64: PRINT_AS(uint64_t, " %" PRIu64, v);
-    case OFFLESS_FLOAT: PRINT_AS(float, " %.9g", v);
-    case OFFLESS_DOUBLE: PRINT_AS(double, " %.17g", v);
-    case OFFLESS_LONG_DOUBLE: PRINT_AS(long double, " %.*Lg", LDBL_DECIMAL_DIG, v);
-    case OFFLESS_COMPLEX_FLOAT: PRINT_AS(two_floats, " %.9g%+.9gi", v[0], v[1]);
-    case OFFLESS_COMPLEX_DOUBLE: PRINT_AS(two_doubles, " %.17g%+.17gi", v[0], v[1]);
-    case OFFLESS_VEC2: PRINT_AS(two_floats, " (%.9g, %.9g)", v[0], v[1]);
-    case OFFLESS_VEC4: PRINT_AS(four_floats, " (%.9g, %.9g, %.9g, %.9g)", v[0], v[1], v[2], v[3]);
+        OFFLESS_PRIV_TYPES(PRINT_CASE)
     case OFFLESS_OPAQUE: break;
     }
     int written = 0;
@@ -106,10 +113,11 @@ offless_status offless_print(FILE *file, const char *name, offless_region a)
         TRY(wrote(fprintf(file, "%s%s is empty\n", name, offless_priv_bounds_text(&a).text)));
         return wrote(fflush(file));
     }
-    offless_space space = OFFLESS_HOST;
-    TRY(offless_priv_locate(&space, a.data));
-    if (space != OFFLESS_HOST)
-        TRY(offless_priv_wait_for_device());
+    offless_priv_spaces spaces = IN_HOST;
+    if (offless_priv_device_in_use())
+        TRY(offless_priv_locate(__func__, &spaces, &a, NULL));
+    if (spaces != IN_HOST)
+        TRY(offless_priv_device->wait_for_all());
 
     offless_region buffer = offless_priv_blank(a.element_size, a.type, false, 1);
     buffer.dim[0] = (offless_dim){0, (int64_t)(FETCH_BYTES / a.element_size) + 1, 1};

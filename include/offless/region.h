@@ -27,7 +27,7 @@
 /* Bytes in an element of the type; 0 for OFFLESS_OPAQUE and for an unknown value. */
 OFFLESS_PRIV_PUBLIC size_t offless_type_size(offless_type type)
 {
-    return offless_priv_type_size((int)type);
+    return offless_priv_type_size(type);
 }
 
 /* OFFLESS_OK if the fields keep what types.h says of them, and no bound, count or size in bytes

@@ -1,11 +1,11 @@
 /* A needless buffer changes no result, so the test for an overlap is examined directly. */
 #include "arena.h"
-#include "lib/plan.h"
+#include "lib/plan/plan.h"
 
 static bool may_overlap(offless_region a, offless_region b)
 {
-    offless_priv_plan plan = offless_priv_plan_of(&a, &b, 1);
-    offless_priv_widen(&plan, WIDEST_UNIT);
+    offless_priv_plan plan;
+    offless_priv_plan_of(&plan, &a, &b);
     return offless_priv_may_overlap(&plan);
 }
 

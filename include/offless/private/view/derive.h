@@ -11,7 +11,7 @@ OFFLESS_PRIV_INLINE offless_status offless_priv_validate(const offless_region *r
 {
     if (region->element_size == 0 ||
         (region->type != OFFLESS_OPAQUE &&
-         region->element_size != offless_priv_type_size((int)region->type)))
+         region->element_size != offless_priv_type_size(region->type)))
         return OFFLESS_ERROR_TYPE;
     bool negative = false;
     bool fits = true;

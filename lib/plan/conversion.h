@@ -1,18 +1,17 @@
 /* Conversions: plans whose units are records, with the layout of each operand. */
-#ifndef LIB_RECORDS_H
-#define LIB_RECORDS_H
+#ifndef LIB_PLAN_CONVERSION_H
+#define LIB_PLAN_CONVERSION_H
 
 #include "plan.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include <offless/record.h>
 
 typedef struct offless_priv_field {
     uint32_t offset, size; /* In the struct, in bytes. */
 } offless_priv_field;
 
-/* Storage is a run of blocks, as private/record/fields.h says: AoS has 1 lane, and SoA as many as fit. */
+/* Storage is a run of blocks, as private/record/fields.h says: AoS has 1 lane, and SoA as many as
+ * fit. */
 typedef struct offless_priv_layout {
     char *base;
     int64_t lanes;
@@ -22,7 +21,7 @@ typedef struct offless_priv_layout {
 typedef struct offless_priv_conversion {
     offless_priv_plan plan;
     offless_priv_layout layout[2];
-    int count;
+    int count; /* Of the fields; 0 for a plain copy, whose layouts both have 1 lane. */
     offless_priv_field field[OFFLESS_PRIV_MAX_FIELDS];
 } offless_priv_conversion;
 
@@ -32,13 +31,5 @@ static inline int64_t offless_priv_position_in(const offless_priv_conversion *c,
 {
     return (record - c->layout[operand].base) / c->plan.unit;
 }
-
-/* Each copies the second operand to the first, which it does not overlap. */
-void offless_priv_host_convert(const offless_priv_conversion *c);
-offless_status offless_priv_launch_convert(const offless_priv_conversion *c, offless_stream stream);
-
-#ifdef __cplusplus
-}
-#endif
 
 #endif

@@ -1,7 +1,7 @@
 /* Converting records on the CPU: in runs where each field has a constant stride for long enough,
  * and otherwise from a table of where each record is. */
-#include "host_run.h"
-#include "records.h"
+#include "run.h"
+#include "work.h"
 
 #include <string.h>
 
@@ -137,11 +137,13 @@ static void convert_by_runs(const offless_priv_conversion *c, const offless_priv
     }
 }
 
-void offless_priv_host_convert(const offless_priv_conversion *c)
+offless_status offless_priv_host_convert(const offless_priv_conversion *c, offless_stream stream)
 {
+    (void)stream;
     const bool by_runs = has_runs(c, 0) && has_runs(c, 1);
     offless_priv_row row = offless_priv_first_row(&c->plan);
     do
         (by_runs ? convert_by_runs : convert_by_table)(c, &row);
     while (offless_priv_next_row(&row, &c->plan));
+    return OFFLESS_OK;
 }

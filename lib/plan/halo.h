@@ -1,6 +1,6 @@
 /* A halo fill, as the CPU and the kernel both see it. */
-#ifndef LIB_HALO_H
-#define LIB_HALO_H
+#ifndef LIB_PLAN_HALO_H
+#define LIB_PLAN_HALO_H
 
 #include "plan.h"
 

@@ -54,7 +54,7 @@ static bool reaches(search *s, int t, distance target, distance reach)
     return false;
 }
 
-bool offless_priv_may_overlap(const offless_priv_plan *plan)
+__attribute__((noinline)) static bool may_meet(const offless_priv_plan *plan)
 {
     search s = {.unit = plan->unit};
     distance target = (distance)(uintptr_t)plan->data[1] - (distance)(uintptr_t)plan->data[0];
@@ -71,4 +71,16 @@ bool offless_priv_may_overlap(const offless_priv_plan *plan)
             reach += span;
         }
     return reaches(&s, 0, target, reach);
+}
+
+bool offless_priv_may_overlap(const offless_priv_plan *plan)
+{
+    /* Most operands are further apart than the two of them reach. */
+    uint64_t reach = (uint64_t)plan->unit;
+    for (int d = 0; d < plan->rank; d++)
+        reach += (offless_priv_magnitude(plan->stride[0][d]) +
+                  offless_priv_magnitude(plan->stride[1][d])) *
+                 (uint64_t)(plan->length[d] - 1);
+    const uintptr_t apart = (uintptr_t)plan->data[0] - (uintptr_t)plan->data[1];
+    return offless_priv_magnitude((int64_t)apart) < reach && may_meet(plan);
 }

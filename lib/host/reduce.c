@@ -1,5 +1,5 @@
 /* Reductions on the CPU. Each folds one row into a total. */
-#include "reduce.h"
+#include "work.h"
 
 #include <string.h>
 
@@ -55,62 +55,63 @@ typedef uint64_t fold(uint64_t total, const offless_priv_reduction *reduction, r
         return total;                                                                     \
     }
 
-#define DEFINE_SUMS(name, T, Total)                                        \
-    DEFINE_READ(name, T)                                                   \
-    DEFINE_SUM(sum_##name, T, Total, (Total)read_##name(r.a, i, a_stride)) \
-    DEFINE_SUM(dot_##name, T, Total,                                       \
-               (Total)read_##name(r.a, i, a_stride) * (Total)read_##name(r.b, i, b_stride))
+#define DEFINE_SUMS(type, T, Total)                                        \
+    DEFINE_SUM(sum_##type, T, Total, (Total)read_##type(r.a, i, a_stride)) \
+    DEFINE_SUM(dot_##type, T, Total,                                       \
+               (Total)read_##type(r.a, i, a_stride) * (Total)read_##type(r.b, i, b_stride))
 
-#define DEFINE_LEAST(name)                                                                       \
-    static uint64_t least_##name(uint64_t total, const offless_priv_reduction *reduction, run r) \
+#define DEFINE_LEAST(type, T)                                                                    \
+    static uint64_t least_##type(uint64_t total, const offless_priv_reduction *reduction, run r) \
     {                                                                                            \
         for (int64_t i = 0; i < r.length; i++) {                                                 \
-            const uint64_t bits = read_##name(r.a, i, r.a_stride);                               \
-            const uint64_t key =                                                                 \
-                REDUCE_KEY(uint64_t, reduction, bits, 8 * sizeof read_##name(r.a, 0, 0) - 1);    \
+            uint64_t bits = 0;                                                                   \
+            memcpy(&bits, r.a + i * r.a_stride, sizeof(T));                                      \
+            const uint64_t key = REDUCE_KEY(uint64_t, reduction, bits, 8 * sizeof(T) - 1);       \
             total = key < total ? key : total;                                                   \
         }                                                                                        \
         return total;                                                                            \
     }
 
-#define DEFINE_EQUAL(name)                                                                    \
-    static uint64_t equal_##name(uint64_t total, const offless_priv_reduction *unused, run r) \
+#define DEFINE_EQUAL(type)                                                                    \
+    static uint64_t equal_##type(uint64_t total, const offless_priv_reduction *unused, run r) \
     {                                                                                         \
         (void)unused;                                                                         \
         for (int64_t i = 0; i < r.length && total != 0; i++)                                  \
-            total = read_##name(r.a, i, r.a_stride) == read_##name(r.b, i, r.b_stride);       \
+            total = read_##type(r.a, i, r.a_stride) == read_##type(r.b, i, r.b_stride);       \
         return total;                                                                         \
     }
 
+/* Each family's folds, and its row of the table. A unit is never of a type with parts. */
 /* clang-format off */
-DEFINE_SUMS(i8, int8_t, uint64_t)   DEFINE_SUMS(u8, uint8_t, uint64_t)
-DEFINE_SUMS(i16, int16_t, uint64_t) DEFINE_SUMS(u16, uint16_t, uint64_t)
-DEFINE_SUMS(i32, int32_t, uint64_t) DEFINE_SUMS(u32, uint32_t, uint64_t)
-DEFINE_SUMS(u64, uint64_t, uint64_t)
-DEFINE_SUMS(f32, float, double)     DEFINE_SUMS(f64, double, double)
-DEFINE_READ(long, long double)
-DEFINE_LEAST(u8) DEFINE_LEAST(u16) DEFINE_LEAST(u32) DEFINE_LEAST(u64)
-DEFINE_EQUAL(u8) DEFINE_EQUAL(u16) DEFINE_EQUAL(u32) DEFINE_EQUAL(u64)
-DEFINE_EQUAL(f32) DEFINE_EQUAL(f64) DEFINE_EQUAL(long)
+#define DEFINE_NUMBER(type, T, Total) \
+    DEFINE_READ(type, T) DEFINE_SUMS(type, T, Total) DEFINE_LEAST(type, T) DEFINE_EQUAL(type)
+#define DEFINE_BOOLEAN(type, T)  DEFINE_NUMBER(type, T, uint64_t)
+#define DEFINE_SIGNED(type, T)   DEFINE_NUMBER(type, T, uint64_t)
+#define DEFINE_UNSIGNED(type, T) DEFINE_NUMBER(type, T, uint64_t)
+#define DEFINE_REAL(type, T)     DEFINE_NUMBER(type, T, double)
+#define DEFINE_EXTENDED(type, T) DEFINE_READ(type, T) DEFINE_EQUAL(type)
+#define DEFINE_COMPLEX(type, T)
+#define DEFINE_VECTOR(type, T)
+#define DEFINE_FOLDS(type, number, family, size, part, parts, name) DEFINE_##family(type, part)
+OFFLESS_PRIV_TYPES(DEFINE_FOLDS)
 
-/* By type, and then in the order of offless_priv_operation. */
-static fold *const folds[][4] = {
-    [OFFLESS_INT8] =        {sum_i8,  dot_i8,  least_u8,  equal_u8},
-    [OFFLESS_UINT8] =       {sum_u8,  dot_u8,  least_u8,  equal_u8},
-    [OFFLESS_INT16] =       {sum_i16, dot_i16, least_u16, equal_u16},
-    [OFFLESS_UINT16] =      {sum_u16, dot_u16, least_u16, equal_u16},
-    [OFFLESS_INT32] =       {sum_i32, dot_i32, least_u32, equal_u32},
-    [OFFLESS_UINT32] =      {sum_u32, dot_u32, least_u32, equal_u32},
-    [OFFLESS_INT64] =       {sum_u64, dot_u64, least_u64, equal_u64},
-    [OFFLESS_UINT64] =      {sum_u64, dot_u64, least_u64, equal_u64},
-    [OFFLESS_FLOAT] =       {sum_f32, dot_f32, least_u32, equal_f32},
-    [OFFLESS_DOUBLE] =      {sum_f64, dot_f64, least_u64, equal_f64},
-    [OFFLESS_LONG_DOUBLE] = {NULL,    NULL,    NULL,      equal_long}};
+#define ROW_REAL(type) [type] = {sum_##type, dot_##type, least_##type, equal_##type},
+#define ROW_BOOLEAN  ROW_REAL
+#define ROW_SIGNED   ROW_REAL
+#define ROW_UNSIGNED ROW_REAL
+#define ROW_EXTENDED(type) [type] = {[REDUCE_EQUAL] = equal_##type},
+#define ROW_COMPLEX(type)
+#define ROW_VECTOR(type)
+#define ROW(type, number, family, size, part, parts, name) ROW_##family(type)
 /* clang-format on */
 
-uint64_t offless_priv_host_reduce(const offless_priv_reduction *reduction,
-                                  const offless_priv_plan *plan)
+/* By type, and then in the order of offless_priv_operation. */
+static fold *const folds[][4] = {OFFLESS_PRIV_TYPES(ROW)};
+
+offless_status offless_priv_host_reduce(void *result, const offless_priv_reduction *reduction,
+                                        const offless_priv_plan *plan, offless_stream stream)
 {
+    (void)stream;
     fold *const fold_row = folds[reduction->type][reduction->operation];
     uint64_t total = reduction->identity;
     offless_priv_row row = offless_priv_first_row(plan);
@@ -119,5 +120,6 @@ uint64_t offless_priv_host_reduce(const offless_priv_reduction *reduction,
                        plan->stride[1][0]};
         total = fold_row(total, reduction, r);
     } while (offless_priv_next_row(&row, plan));
-    return total;
+    offless_priv_conclude(result, reduction, total);
+    return OFFLESS_OK;
 }

@@ -32,6 +32,7 @@ static inline void copy_unit_run(unit_run run, int64_t unit)
     case 4: copy_each_unit(run, 4); break;
     case 8: copy_each_unit(run, 8); break;
     case 16: copy_each_unit(run, 16); break;
+    case 32: copy_each_unit(run, 32); break;
     default: copy_each_unit(run, (size_t)unit); break;
     }
 }

@@ -10,11 +10,18 @@ static void move_dim(offless_priv_plan *to, int d, const offless_priv_plan *from
     to->stride[1][d] = from->stride[1][source];
 }
 
+static void swap(int64_t *a, int64_t *b)
+{
+    const int64_t held = *a;
+    *a = *b;
+    *b = held;
+}
+
 static void swap_dims(offless_priv_plan *plan, int d, int e)
 {
-    const offless_priv_plan before = *plan;
-    move_dim(plan, d, &before, e);
-    move_dim(plan, e, &before, d);
+    swap(&plan->length[d], &plan->length[e]);
+    swap(&plan->stride[0][d], &plan->stride[0][e]);
+    swap(&plan->stride[1][d], &plan->stride[1][e]);
 }
 
 /* Orders strides by size, except that 0, which revisits the same units, comes last. */
@@ -57,26 +64,47 @@ void offless_priv_simplify(offless_priv_plan *plan)
     plan->rank = rank;
 }
 
-offless_priv_plan offless_priv_plan_of(const offless_region *a, const offless_region *b,
-                                       size_t unit)
+/* Most regions are row- or column-major, and so simplified as they are taken in. */
+void offless_priv_plan_of(offless_priv_plan *plan, const offless_region *a, const offless_region *b)
 {
     const int64_t size = (int64_t)a->element_size;
-    offless_priv_plan plan = {.data = {a->data, b->data},
-                              .unit = (int64_t)unit,
-                              .rank = 1,
-                              .length = {size / (int64_t)unit},
-                              .stride = {{(int64_t)unit}, {(int64_t)unit}}};
-    for (int d = 0; d < a->rank; d++) {
+    const int last = a->rank - 1;
+    const int step = a->dim[0].stride < a->dim[last].stride ? 1 : -1;
+    int64_t fastest = 1; /* The least stride that keeps them in order. */
+    bool in_order = true;
+    int rank = 0;
+    for (int d = step == 1 ? 0 : last; (unsigned)d <= (unsigned)last; d += step) {
+        const int64_t length = a->dim[d].length;
         /* The stride of a single index means nothing, and may be huge. */
-        if (a->dim[d].length == 1)
+        if (length == 1)
             continue;
-        plan.length[plan.rank] = a->dim[d].length;
-        plan.stride[0][plan.rank] = a->dim[d].stride * size;
-        plan.stride[1][plan.rank] = b->dim[d].stride * size;
-        plan.rank++;
+        const int64_t stride = a->dim[d].stride * size;
+        plan->stride[0][rank] = stride;
+        plan->stride[1][rank] = b->dim[d].stride * size;
+        in_order &= stride >= fastest;
+        fastest = stride;
+        if (rank > 0 && runs_on(plan, 0, rank - 1, rank) && runs_on(plan, 1, rank - 1, rank))
+            plan->length[rank - 1] *= length;
+        else
+            plan->length[rank++] = length;
     }
-    offless_priv_simplify(&plan);
-    return plan;
+    plan->data[0] = a->data;
+    plan->data[1] = b->data;
+    plan->unit = size;
+    plan->rank = rank;
+    if (!in_order || rank == 0)
+        offless_priv_simplify(plan);
+}
+
+void offless_priv_narrow(offless_priv_plan *plan, int64_t unit)
+{
+    if (unit == plan->unit)
+        return;
+    for (int d = plan->rank++; d > 0; d--)
+        move_dim(plan, d, plan, d - 1);
+    plan->length[0] = plan->unit / unit;
+    plan->stride[0][0] = plan->stride[1][0] = plan->unit = unit;
+    offless_priv_simplify(plan);
 }
 
 void offless_priv_widen(offless_priv_plan *plan, int64_t most)
@@ -91,6 +119,16 @@ void offless_priv_widen(offless_priv_plan *plan, int64_t most)
     plan->length[0] = row / plan->unit;
     plan->stride[0][0] = plan->stride[1][0] = plan->unit;
     offless_priv_simplify(plan);
+}
+
+void offless_priv_align_unit(offless_priv_plan *plan, int64_t most)
+{
+    uint64_t bits =
+        (uint64_t)(most | plan->unit) | (uintptr_t)plan->data[0] | (uintptr_t)plan->data[1];
+    for (int d = 0; d < plan->rank; d++)
+        bits |= (uint64_t)(plan->stride[0][d] | plan->stride[1][d]);
+    offless_priv_narrow(plan, (int64_t)(bits & (0 - bits)));
+    offless_priv_widen(plan, most);
 }
 
 int64_t offless_priv_units(const offless_priv_plan *plan)

@@ -4,8 +4,8 @@
  * so that the wanted element has the least key as an unsigned number. So one minimum serves both
  * directions and every type of a size, and its result does not depend on the order.
  */
-#ifndef LIB_REDUCE_H
-#define LIB_REDUCE_H
+#ifndef LIB_PLAN_REDUCTION_H
+#define LIB_PLAN_REDUCTION_H
 
 #include "plan.h"
 
@@ -46,16 +46,18 @@ offless_priv_conclude(void *result, const offless_priv_reduction *reduction, uin
             total = reduction->infinity | reduction->infinity >> 1;
     }
     /* Little-endian, as every host of CUDA is. */
+#ifndef __CUDACC__
+    if (reduction->result_size == sizeof total) {
+        __builtin_memcpy(result, &total, sizeof total);
+        return;
+    }
+#endif
     for (size_t i = 0; i < reduction->result_size; i++)
         ((unsigned char *)result)[i] = (unsigned char)(total >> 8 * i);
 }
 
 #ifndef __cplusplus
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "liboffless needs a little-endian host");
-
-/* The total of a plan, on the CPU. */
-uint64_t offless_priv_host_reduce(const offless_priv_reduction *reduction,
-                                  const offless_priv_plan *plan);
 #endif
 
 #endif

@@ -5,10 +5,10 @@
  * those positive, and merges dimensions that run on into each other. So a dense array of any rank
  * becomes one row, and each operation handles one form only.
  */
-#ifndef LIB_PLAN_H
-#define LIB_PLAN_H
+#ifndef LIB_PLAN_PLAN_H
+#define LIB_PLAN_PLAN_H
 
-#include "private.h"
+#include <offless/region.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -20,7 +20,8 @@ extern "C" {
 /* The widest access of a thread, in bytes. */
 #define WIDEST_UNIT 16
 
-/* Never empty. Dimension 0 is the fastest, and its runs are the rows. */
+/* Never empty. Dimension 0 is the fastest, and its runs are the rows. Only `rank` dimensions are
+ * set. */
 typedef struct offless_priv_plan {
     char *data[2];
     int64_t unit; /* The bytes at each position: part of an element, one, or several. */
@@ -29,20 +30,40 @@ typedef struct offless_priv_plan {
     int64_t stride[2][PLAN_RANK]; /* In bytes. */
 } offless_priv_plan;
 
-/* For two non-empty regions of one shape, which may be the same; `unit` divides their elements. */
-offless_priv_plan offless_priv_plan_of(const offless_region *a, const offless_region *b,
-                                       size_t unit);
+/* For two non-empty regions of one shape, which may be the same. A unit is an element. */
+void offless_priv_plan_of(offless_priv_plan *plan, const offless_region *a,
+                          const offless_region *b);
+
+/* A plan of one unit, of so many bytes. */
+static inline offless_priv_plan offless_priv_plan_bytes(void *data, size_t bytes)
+{
+    const offless_priv_plan plan = {
+        {(char *)data, (char *)data}, (int64_t)bytes, 1, {1}, {{(int64_t)bytes}, {(int64_t)bytes}}};
+    return plan;
+}
 
 /* Simplifies a plan again after a change. */
 void offless_priv_simplify(offless_priv_plan *plan);
 
+/* Cuts each unit into parts of `unit` bytes, which divides it. */
+void offless_priv_narrow(offless_priv_plan *plan, int64_t unit);
+
 /* Doubles the unit, a power of two, up to `most` bytes while every access stays aligned. */
 void offless_priv_widen(offless_priv_plan *plan, int64_t most);
+
+/* Gives the plan the widest unit that is a power of two, aligned, and at most `most` bytes. */
+void offless_priv_align_unit(offless_priv_plan *plan, int64_t most);
 
 int64_t offless_priv_units(const offless_priv_plan *plan);
 
 /* Whether that operand's units follow each other in the plan's order. */
 bool offless_priv_is_contiguous(const offless_priv_plan *plan, int operand);
+
+/* Whether both do, in a plan that is simplified. */
+static inline bool offless_priv_is_one_run(const offless_priv_plan *plan)
+{
+    return plan->rank == 1 && plan->stride[0][0] == plan->unit && plan->stride[1][0] == plan->unit;
+}
 
 /* Replaces an operand by a contiguous buffer. */
 offless_priv_plan offless_priv_through(offless_priv_plan plan, int operand, void *buffer);
@@ -57,9 +78,6 @@ bool offless_priv_transposes(offless_priv_plan *plan);
 
 /* Whether a byte may belong to both operands. It errs only towards true. */
 bool offless_priv_may_overlap(const offless_priv_plan *plan);
-
-/* Runs a plan on the CPU, copying the second operand to the first. */
-void offless_priv_host_copy(const offless_priv_plan *plan);
 
 /* The rows of a plan, in turn: start from offless_priv_first_row. */
 typedef struct offless_priv_row {

@@ -1,0 +1,23 @@
+/* The work in CUDA's table. lib/backend.h has the contracts. */
+#ifndef KERNELS_WORK_H
+#define KERNELS_WORK_H
+
+#include "lib/backend.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+offless_status offless_priv_cuda_copy(const offless_priv_plan *plan, offless_stream stream);
+offless_status offless_priv_cuda_convert(const offless_priv_conversion *c, offless_stream stream);
+offless_status offless_priv_cuda_fill(const offless_priv_plan *plan, const void *value,
+                                      offless_stream stream);
+offless_status offless_priv_cuda_halo(const offless_priv_halo *halo, offless_stream stream);
+offless_status offless_priv_cuda_reduce(void *result, const offless_priv_reduction *reduction,
+                                        const offless_priv_plan *plan, offless_stream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,58 @@
+/* The CPU's back end. Its memory is malloc's. */
+#include "work.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static offless_status allocate(void **memory, offless_space space, size_t bytes)
+{
+    (void)space;
+    *memory = malloc(bytes);
+    if (*memory == NULL)
+        return REFUSE(OFFLESS_ERROR_MEMORY, "allocating %zu bytes of host memory: out of memory",
+                      bytes);
+    return OFFLESS_OK;
+}
+
+static offless_status release(void *memory, offless_space space)
+{
+    (void)space;
+    free(memory);
+    return OFFLESS_OK;
+}
+
+static offless_status share(void **memory, const void *content, size_t bytes)
+{
+    TRY(allocate(memory, OFFLESS_HOST, bytes));
+    memcpy(*memory, content, bytes);
+    return OFFLESS_OK;
+}
+
+static offless_status borrow(offless_priv_scratch *out, offless_space space, size_t bytes,
+                             offless_stream stream)
+{
+    (void)stream;
+    out->lender = NULL;
+    return allocate(&out->memory, space, bytes);
+}
+
+static offless_status give_back(offless_priv_scratch scratch, offless_status status,
+                                offless_stream stream)
+{
+    (void)stream;
+    free(scratch.memory);
+    return status;
+}
+
+const offless_priv_backend offless_priv_host_backend = {
+    .allocate = allocate,
+    .release = release,
+    .share = share,
+    .borrow = borrow,
+    .give_back = give_back,
+    .copy = offless_priv_host_copy,
+    .convert = offless_priv_host_convert,
+    .fill = offless_priv_host_fill,
+    .halo = offless_priv_host_halo,
+    .reduce = offless_priv_host_reduce,
+};

@@ -1,0 +1,15 @@
+/* The work in the CPU's table. lib/backend.h has the contracts. */
+#ifndef LIB_HOST_WORK_H
+#define LIB_HOST_WORK_H
+
+#include "lib/backend.h"
+
+offless_status offless_priv_host_copy(const offless_priv_plan *plan, offless_stream stream);
+offless_status offless_priv_host_convert(const offless_priv_conversion *c, offless_stream stream);
+offless_status offless_priv_host_fill(const offless_priv_plan *plan, const void *value,
+                                      offless_stream stream);
+offless_status offless_priv_host_halo(const offless_priv_halo *halo, offless_stream stream);
+offless_status offless_priv_host_reduce(void *result, const offless_priv_reduction *reduction,
+                                        const offless_priv_plan *plan, offless_stream stream);
+
+#endif

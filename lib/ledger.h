@@ -1,0 +1,25 @@
+/* The record of what is allocated, which lets a wrong free be refused. Any thread may call. */
+#ifndef LIB_LEDGER_H
+#define LIB_LEDGER_H
+
+#include "error.h"
+
+typedef struct offless_priv_allocation {
+    void *data;  /* The first element: the key. */
+    void *base;  /* What the back end returned. */
+    void *pairs; /* A descriptor's bounds, or null. */
+    offless_space space;
+    uint64_t bytes, span; /* Of the elements; from the first to the end of the last. */
+} offless_priv_allocation;
+
+/* The ledger takes `a`, which is from malloc, unless this fails. */
+offless_status offless_priv_enter(offless_priv_allocation *a);
+
+/* Refuses an address at which no allocation starts. */
+offless_status offless_priv_is_entered(const char *who, void *data);
+
+/* Hands back the entry of the allocation that `whole` covers. Refuses a part of one. */
+offless_status offless_priv_withdraw(const char *who, offless_priv_allocation **out,
+                                     const offless_region *whole);
+
+#endif
