@@ -59,13 +59,14 @@ bench: bench/offless-bench$(EXEEXT)
 	    --output '$(abs_builddir)/bench/report.html' || exit; }; exit $$status
 else
 bench:
-	@echo 'make bench needs Jansson (libjansson-dev); install it and configure again' >&2; false
+	@echo 'make bench needs Jansson (libjansson-dev) and no --disable-bench; configure again' >&2; false
 endif
 .PHONY: bench
 
 bench_libharness_la_SOURCES = bench/kernel.h bench/study.h bench/options.c bench/options.h \
-    bench/harness/case.c bench/harness/case.h bench/harness/data.c bench/harness/data.h \
+    bench/harness/case.c bench/harness/state.h bench/harness/data.c bench/harness/data.h \
     bench/harness/gpu.c bench/harness/host.c bench/harness/machine.h bench/harness/measure.c \
+    bench/harness/measure.h \
     bench/harness/results.c bench/harness/results.h bench/harness/run.c bench/harness/run.h \
     bench/harness/save.c bench/harness/save.h bench/harness/stats.c bench/harness/stats.h \
     bench/harness/table.c bench/harness/table.h bench/harness/targets.c bench/harness/targets.h

@@ -1,4 +1,5 @@
 /* offless-bench: see doc/benchmark.md. */
+#include "harness/results.h"
 #include "harness/run.h"
 #include "harness/save.h"
 #include "harness/table.h"
@@ -23,14 +24,12 @@ static bool written(const char *path, int error)
     return error == 0;
 }
 
-static int save_results(const char *path, const json_t *results)
+static int save_results(const char *path, json_t *results)
 {
-    char *text = json_dumps(results, JSON_INDENT(1) | JSON_REAL_PRECISION(7));
+    char *text = bench_results_text(results);
     if (text == NULL)
         return ENOMEM;
-    const size_t length = strlen(text);
-    text[length] = '\n';
-    const int error = bench_save(path, text, length + 1);
+    const int error = bench_save(path, text, strlen(text));
     free(text);
     return error;
 }

@@ -1,6 +1,5 @@
 /* Putting a case together, and seeing it through. */
-#include "case.h"
-
+#include "measure.h"
 #include "results.h"
 
 #include <stdarg.h>

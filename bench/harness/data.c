@@ -103,7 +103,7 @@ BENCH_KERNEL(harness_spin, int64_t, cycles)
 
 #ifndef __CUDACC__
 
-#include "run.h"
+#include "state.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* A CUDA device as a machine. */
-#include "run.h"
+#include "state.h"
 
 #if HAVE_CUDA
 

@@ -1,5 +1,5 @@
 /* The host as a machine: one thread runs each kernel's body. */
-#include "run.h"
+#include "state.h"
 
 #include <stdio.h>
 #include <stdlib.h>

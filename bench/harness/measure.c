@@ -1,5 +1,6 @@
 /* Running a case's variants: once to verify them, then in turns to time them. */
-#include "case.h"
+#include "measure.h"
+
 #include "data.h"
 
 #include <math.h>

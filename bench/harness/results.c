@@ -1,6 +1,7 @@
 #include "results.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -234,4 +235,42 @@ void bench_record_case(const bench_open_case *c)
             set_text(out, "symbol", row->variant.symbol);
         append_row(c->run, out);
     }
+}
+
+static bool dump(FILE *file, const char *before, const json_t *value)
+{
+    return fputs(before, file) >= 0 &&
+           json_dumpf(value, file, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(7)) == 0;
+}
+
+static bool dump_member(FILE *file, const json_t *member)
+{
+    if (json_array_size(member) == 0)
+        return dump(file, "", member);
+    bool written = true;
+    for (size_t i = 0; i < json_array_size(member); i++)
+        written &= dump(file, i == 0 ? "[\n" : ",\n", json_array_get(member, i));
+    return written && fputs("\n]", file) >= 0;
+}
+
+char *bench_results_text(json_t *results)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *file = open_memstream(&text, &size);
+    if (file == NULL)
+        return NULL;
+    bool written = true;
+    const char *before = "{\n", *key;
+    json_t *member;
+    json_object_foreach(results, key, member)
+    {
+        written &= fprintf(file, "%s\"%s\":", before, key) > 0 && dump_member(file, member);
+        before = ",\n";
+    }
+    written &= fputs("\n}\n", file) >= 0;
+    if (fclose(file) == 0 && written)
+        return text;
+    free(text);
+    return NULL;
 }

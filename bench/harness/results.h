@@ -2,7 +2,7 @@
 #ifndef BENCH_RESULTS_H
 #define BENCH_RESULTS_H
 
-#include "case.h"
+#include "state.h"
 
 #define BENCH_SCHEMA_VERSION 1
 
@@ -18,6 +18,10 @@ void bench_record_skipped_variant(json_t *entry, const char *name, const char *r
 
 /* Adds its rows, and fails the study's entry if an output was not as it should be. */
 void bench_record_case(const bench_open_case *c);
+
+/* The file's text, with each study, row, target and listing on one line. The caller frees it.
+ * Null if memory runs out. */
+char *bench_results_text(json_t *results);
 
 /* Members of an object; "" or 0 when absent. */
 const char *bench_text(const json_t *object, const char *key);

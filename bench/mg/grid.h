@@ -3,7 +3,7 @@
 #define BENCH_MG_GRID_H
 
 #include "bench/kernel.h"
-#include "operators.h"
+#include "call.h"
 
 /* Real points are 1 .. n, with two ghosts on either side; i is the fastest index. */
 #ifndef MG_BOUND

@@ -10,7 +10,7 @@ BENCH_LIBS += $(MG_SOLVER)
 
 noinst_PROGRAMS += bench/offless-mg
 bench_offless_mg_SOURCES = bench/mg/main.c bench/mg/team.c bench/mg/team.h
-EXTRA_bench_offless_mg_SOURCES = bench/mg/fused.h bench/mg/grid.h bench/mg/levels.c \
+EXTRA_bench_offless_mg_SOURCES = bench/mg/call.h bench/mg/fused.h bench/mg/grid.h bench/mg/levels.c \
     bench/mg/levels.h bench/mg/operators.c bench/mg/operators.h bench/mg/passes.h \
     bench/mg/problem.c bench/mg/problem.h bench/mg/solver.c bench/mg/solver.h
 bench_offless_mg_LDFLAGS = -static

@@ -3,6 +3,8 @@
 #define MG_VARIANT fixed
 #endif
 
+#include "operators.h"
+
 #include "fused.h"
 #include "passes.h"
 

@@ -18,41 +18,41 @@ runs_every_study() {
     cat progress
     # An instruction count may miss its target under another compiler; nothing else may go wrong.
     [ $status = 0 ] || { [ $status = 1 ] && grep -q MISSED table; } || return
-    ! grep -e '"status": "failed"' -e error_occurred all.json || return
+    ! grep -e '"status":"failed"' -e error_occurred all.json || return
     for name in $("$bench" --list | cut -d' ' -f1); do
         grep -q "^$name: " table && grep -q "\] $name " progress || return
     done
     for name in single/thin loop/descriptor_hoisted/cached_aliased scattered/descriptor_apart \
         latency/fixed_1/cold accesses/dynamic/1024 working_set/raw_again/20KiB rank/fixed_0/7 \
         switches/none; do
-        grep -q "\"name\": \"$name\"" all.json || { echo "no row $name"; return 1; }
+        grep -q "\"name\":\"$name\"" all.json || { echo "no row $name"; return 1; }
     done
 }
 
 on_the_host() {
-    runs_every_study --host && grep -q '^CPU run' table && grep -q '"processor": "host"' all.json
+    runs_every_study --host && grep -q '^CPU run' table && grep -q '"processor":"host"' all.json
 }
 
 on_the_gpu() {
     ends 0 Running --quick --study single || return
     grep -q '^GPU run' said || return 77
-    runs_every_study && grep -q '"unit": "cycles"' all.json
+    runs_every_study && grep -q '"unit":"cycles"' all.json
 }
 
 times_ada() {
-    grep -q '"name": "ada/gnat_dynamic/loop"' all.json &&
-        grep -q '"name": "ada/fixed_0/single"' all.json
+    grep -q '"name":"ada/gnat_dynamic/loop"' all.json &&
+        grep -q '"name":"ada/fixed_0/single"' all.json
 }
 
 # Each member is in the manual, and each that the manual requires of every row is in every row.
 follows_the_format() {
     local format=$srcdir/doc/results-format.md member rows
-    for member in $(sed -n 's/^ *"\([a-z_]*\)": .*/\1/p' all.json | sort -u); do
+    for member in $(grep -o '"[a-z_]*":' all.json | tr -d '":' | sort -u); do
         grep -q "[\`{ ]$member[\`,}]" "$format" || { echo "undocumented: $member"; return 1; }
     done
-    rows=$(grep -c '"run_type": "iteration"' all.json)
+    rows=$(grep -c '"run_type":"iteration"' all.json)
     for member in run_name iterations real_time cpu_time time_unit samples baseline ratio_low; do
-        [ "$(grep -c "^   \"$member\": " all.json)" = "$rows" ] || { echo "missing: $member"; return 1; }
+        [ "$(grep '"run_type":' all.json | grep -c "\"$member\":")" = "$rows" ] || { echo "missing: $member"; return 1; }
     done
 }
 

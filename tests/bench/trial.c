@@ -1,5 +1,7 @@
 #include "trial.h"
 
+#include "bench/harness/run.h"
+
 #include <string.h>
 
 json_t *trial_results;

@@ -1,9 +1,37 @@
-/* The harness's side of a case. */
-#ifndef BENCH_CASE_H
-#define BENCH_CASE_H
+/* The harness's side of the two types that a study holds: the run, and the case in hand. */
+#ifndef BENCH_STATE_H
+#define BENCH_STATE_H
 
-#include "run.h"
+#include "machine.h"
 #include "stats.h"
+
+#include <jansson.h>
+#include <setjmp.h>
+
+typedef struct bench_resource {
+    void (*release)(void *resource);
+    void *resource;
+    struct bench_resource *earlier;
+} bench_resource;
+
+struct bench_run {
+    const bench_machine *machine, *host; /* The same, on a host run. */
+    bool quick;
+    FILE *progress;  /* May be null. */
+    json_t *results; /* See doc/results-format.md. */
+    double ceiling;  /* Copy bandwidth in bytes a second; 0 if unknown. */
+
+    /* Of the study in hand. */
+    const bench_study *study;
+    json_t *entry; /* Its member of "studies". */
+    int rows;
+    bench_resource *resources;
+    void *flush_buffer;
+    int32_t *verdicts;
+    struct bench_open_case *open_case;
+    double started;
+    jmp_buf escape;
+};
 
 enum { BENCH_MOST_VARIANTS = 32, BENCH_NAME_SIZE = 96 };
 
@@ -36,11 +64,5 @@ typedef struct bench_open_case {
     bench_row rows[BENCH_MOST_VARIANTS];
     bench_variant left_out; /* What the study amends when a variant is not run. */
 } bench_open_case;
-
-/* Sets each row's verdict. */
-void bench_verify_case(bench_open_case *c);
-
-/* Takes the samples. */
-void bench_time_case(bench_open_case *c);
 
 #endif
