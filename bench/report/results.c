@@ -20,25 +20,41 @@ const char *results_text(const json_t *object, const char *key)
 
 /* ---- From bytes to JSON ---- */
 
+static void *allocate_for_json(size_t size)
+{
+    return allocate(size, 1);
+}
+
+/* Whether the parser stopped at the end of the text, in a token that more text might complete. */
+static bool wants_more(const json_error_t *error, const char *text, size_t size)
+{
+    const size_t unread = size - (size_t)error->position;
+    switch (json_error_code(error)) {
+    case json_error_premature_end_of_input: return true;
+    case json_error_invalid_utf8: return unread < 4 && text[size - 1] & 0x80;
+    default: return unread == 0 && strncmp(error->text, "invalid ", strlen("invalid ")) == 0;
+    }
+}
+
 static json_t *parse(const char *path, const char *text, size_t size)
 {
+    /* Jansson would report most failed allocations as errors of syntax. */
+    json_set_alloc_funcs(allocate_for_json, free);
     json_error_t error;
     json_t *root = json_loadb(text, size, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &error);
     if (root)
         return root;
     const char *first = text + strspn(text, " \t\r\n");
-    const bool ends_inside_character = json_error_code(&error) == json_error_invalid_utf8 &&
-                                       size - (size_t)error.position < 4 && text[size - 1] & 0x80;
     if (first == text + size)
         complain("%s: the file is empty", path);
-    else if (*first == '{' && (json_error_code(&error) == json_error_premature_end_of_input ||
-                               (size_t)error.position == size || ends_inside_character))
+    else if (*first == '{' && wants_more(&error, text, size))
         complain("%s: the file is cut short: it ends on line %d, inside its JSON", path,
                  error.line);
     else if (json_error_code(&error) == json_error_invalid_utf8 || strlen(text) < size)
         complain("%s: line %d is not UTF-8 text; results are JSON in UTF-8", path, error.line);
     else
-        complain("%s: line %d is not JSON: %s", path, error.line, error.text);
+        complain("%s: line %d is not JSON: %s (column %d)", path, error.line, error.text,
+                 error.column);
     return NULL;
 }
 

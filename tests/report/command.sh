@@ -19,6 +19,12 @@ reads_version_1() {
         grep -q '>2.5% slower<' report.html && grep -q 'loads the bound' report.html
 }
 
+# The reader's own buffer fits the limit; the parsed objects do not.
+names_a_lack_of_memory() {
+    { printf '{"context": ['; yes '{"a": "b"},' | head -n 1000000; echo '{}]}'; } >many.json
+    (ulimit -v 100000 && fails 2 "out of memory" --report many.json)
+}
+
 reads_the_published_run() {
     "$bench" --report "$srcdir/doc/results.json" --output published.html &&
         grep -q 'speed targets that it measured' published.html
@@ -96,4 +102,6 @@ check "a tolerance must be a number" fails 2 "not a percentage" --compare --tole
 check "--output needs a page or chart" fails 2 "goes with" --output page.html
 check "--report measures nothing" fails 2 "measure nothing" --report "$stored" --study single
 check "the man page has every option" documents_each_option
+# A sanitizer cannot start under a limit on the address space.
+[[ $CFLAGS == *-fsanitize* ]] || check "a lack of memory is not taken for bad JSON" names_a_lack_of_memory
 finish

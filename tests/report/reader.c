@@ -91,6 +91,13 @@ Test(reader, knows_a_file_that_is_cut_at_any_byte)
     free(text);
 }
 
+Test(reader, places_a_syntax_error_in_the_last_token)
+{
+    expect_refusal_of("{\"context\": {},}", "expected near '}' (column 16)");
+    expect_refusal_of("{\"context\": [}", "line 1 is not JSON");
+    expect_refusal_of("{}\n2", "line 2 is not JSON");
+}
+
 Test(reader, stops_at_the_size_limit)
 {
     cr_assert_eq(truncate(save_text("big.json", "{", 1), (RESULTS_MAX_MIB << 20) + 1), 0);
