@@ -41,3 +41,4 @@ include tests/install/local.mk
 include tests/bench/local.mk
 include tests/report/local.mk
 include tests/mg/local.mk
+include tests/structure/local.mk
