@@ -17,19 +17,25 @@ AS_CASE([$with_$2],
 
 # Sets MPI_CPPFLAGS, MPI_LIBS, MPIRUN and HAVE_MPI.
 AC_DEFUN([_OFFLESS_MPI], [
-AC_ARG_WITH([mpi], [AS_HELP_STRING([--with-mpi], [use Open MPI @<:@default: if found@:>@])],
+AC_ARG_WITH([mpi],
+    [AS_HELP_STRING([--with-mpi@<:@=openmpi|mpich@:>@], [use MPI @<:@default: the first found@:>@])],
     [], [with_mpi=guess])
 AC_ARG_VAR([MPI_CPPFLAGS], [preprocessor flags for MPI, overriding pkg-config])
 AC_ARG_VAR([MPI_LIBS], [linker flags for MPI, overriding pkg-config])
-AC_ARG_VAR([MPIRUN], [Open MPI's launcher])
+AC_ARG_VAR([MPIRUN], [the launcher of Open MPI or MPICH])
 have_mpi=no
 AS_IF([test "$with_mpi" != no], [
-    AS_IF([test -z "$MPI_CPPFLAGS"], [MPI_CPPFLAGS=$($PKG_CONFIG --cflags ompi-c 2>/dev/null |
+    AS_CASE([$with_mpi],
+        [openmpi|mpich], [mpi_name=$with_mpi],
+        [AS_IF([! $PKG_CONFIG ompi-c 2>/dev/null && $PKG_CONFIG mpich 2>/dev/null],
+            [mpi_name=mpich], [mpi_name=openmpi])])
+    AS_IF([test $mpi_name = mpich], [mpi_package=mpich], [mpi_package=ompi-c])
+    AS_IF([test -z "$MPI_CPPFLAGS"], [MPI_CPPFLAGS=$($PKG_CONFIG --cflags $mpi_package 2>/dev/null |
         sed 's/^-I/-isystem /; s/ -I/ -isystem /g')])
-    AS_IF([test -z "$MPI_LIBS"], [MPI_LIBS=$($PKG_CONFIG --libs ompi-c 2>/dev/null)])
+    AS_IF([test -z "$MPI_LIBS"], [MPI_LIBS=$($PKG_CONFIG --libs $mpi_package 2>/dev/null)])
     dnl Under nvcc, mpi.h would otherwise want the library of the C++ bindings.
-    MPI_CPPFLAGS="$MPI_CPPFLAGS -DOMPI_SKIP_MPICXX"
-    AC_PATH_PROG([MPIRUN], [mpirun])
+    MPI_CPPFLAGS="$MPI_CPPFLAGS -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX"
+    AC_PATH_PROGS([MPIRUN], [mpirun.$mpi_name mpirun])
     AC_MSG_CHECKING([for MPI])
     saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
     CPPFLAGS="$CPPFLAGS $MPI_CPPFLAGS" LIBS="$MPI_LIBS $LIBS"
@@ -43,7 +49,7 @@ AS_IF([test $have_mpi = yes], [
 ], [
     AC_DEFINE([HAVE_MPI], [0])
     MPI_CPPFLAGS= MPI_LIBS= MPIRUN=
-    _OFFLESS_LEAVE_OUT([MPI], [mpi], [needs libopenmpi-dev and mpirun])
+    _OFFLESS_LEAVE_OUT([MPI], [mpi], [needs libopenmpi-dev or libmpich-dev, and mpirun])
 ])
 AM_CONDITIONAL([HAVE_MPI], [test $have_mpi = yes])
 ])

@@ -9,12 +9,15 @@ AS_IF([test $have_criterion = yes],
 
 AC_ARG_VAR([GNATMAKE], [Ada builder, for tests and benchmarks])
 AC_ARG_VAR([GFORTRAN], [Fortran compiler, for tests])
+AC_ARG_VAR([FLANG], [LLVM Fortran compiler, for tests])
+AC_PATH_PROGS([FLANG], [flang flang-new flang-new-19])
 AC_PATH_PROG([GNATMAKE], [gnatmake])
 AC_PATH_PROG([GFORTRAN], [gfortran])
 AM_CONDITIONAL([HAVE_GNAT], [test -n "$GNATMAKE"])
 AM_CONDITIONAL([HAVE_GFORTRAN], [test -n "$GFORTRAN"])
 OFFLESS_SUMMARY([Ada], [${GNATMAKE:-no gnatmake: its tests and timings are left out}])
 OFFLESS_SUMMARY([Fortran], [${GFORTRAN:-no gfortran: its tests are left out}])
+OFFLESS_SUMMARY([flang], [${FLANG:-no flang: its tests are left out}])
 
 AC_CACHE_CHECK([for NVRTC], [offless_cv_nvrtc], [
     offless_cv_nvrtc=no

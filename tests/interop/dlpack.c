@@ -22,7 +22,7 @@ Test(dlpack, null_strides_are_row_major_from_the_byte_offset)
 {
     DLTensor tensor = plain;
     tensor.byte_offset = 12;
-    offless_region r;
+    offless_region r = {0};
     cr_assert_eq(offless_from_dlpack(&r, &tensor), OFFLESS_OK);
     cr_assert(r.data == cells + 3 && r.dim[0].stride == 3 && r.dim[1].stride == 1);
 }
@@ -31,7 +31,7 @@ Test(dlpack, vectors_are_lanes)
 {
     DLTensor tensor = plain;
     tensor.dtype.lanes = 4;
-    offless_region r;
+    offless_region r = {0};
     DLManagedTensor *out = NULL;
     cr_assert_eq(offless_from_dlpack(&r, &tensor), OFFLESS_OK);
     cr_assert(r.type == OFFLESS_VEC4 && r.element_size == 16);
@@ -39,6 +39,50 @@ Test(dlpack, vectors_are_lanes)
     const DLDataType dtype = out->dl_tensor.dtype;
     out->deleter(out);
     cr_assert(dtype.code == kDLFloat && dtype.bits == 32 && dtype.lanes == 4);
+}
+
+Test(dlpack, portable_vectors_are_one_more_dimension)
+{
+    offless_region r = {cells, 16, OFFLESS_VEC4, 2, true, {{-4, 3, 2}, {7, 1, INT64_MIN}}};
+    offless_region out = {0};
+    cr_assert_eq(offless_dlpack_portable(&out, r), OFFLESS_OK);
+    cr_assert(out.data == cells && out.type == OFFLESS_FLOAT && out.element_size == 4);
+    cr_assert(out.rank == 3 && out.read_only && out.dim[0].stride == 8 && out.dim[1].stride > 0);
+    cr_assert(out.dim[2].length == 4 && out.dim[2].stride == 1);
+    for (; r.rank < OFFLESS_MAX_RANK; r.rank++)
+        r.dim[r.rank].length = 1;
+    cr_assert_eq(offless_dlpack_portable(&out, r), OFFLESS_ERROR_RANK);
+    cr_assert_eq(offless_dlpack_portable(NULL, line), OFFLESS_ERROR_NULL);
+}
+
+Test(dlpack, a_portable_region_has_no_negative_stride)
+{
+    offless_region r = {cells + 9, 4, OFFLESS_FLOAT, 1, false, {{0, 3, -2}}};
+    offless_region out = {0};
+    cr_assert_eq(offless_dlpack_portable(&out, line), OFFLESS_OK);
+    cr_assert_eq(offless_dlpack_portable(&out, r), OFFLESS_ERROR_STRIDE);
+    cr_assert(out.rank == 1 && out.data == cells && out.dim[0].stride == 2);
+}
+
+Test(dlpack, a_stride_that_is_never_stepped_along_is_not_exported_negative)
+{
+    const offless_region r = {cells + 9, 4, OFFLESS_FLOAT, 2, false, {{0, 1, -3}, {0, 3, -1}}};
+    DLManagedTensor *out = NULL;
+    cr_assert_eq(offless_to_dlpack(&out, r, host, (offless_dlpack_owner){0}), OFFLESS_OK);
+    const bool right = out->dl_tensor.strides[0] == 1 && out->dl_tensor.strides[1] == -1;
+    out->deleter(out);
+    cr_assert(right);
+}
+
+Test(dlpack, a_negative_stride_that_was_divided_as_unsigned_is_restored)
+{
+    for (uint8_t size = 1; size <= 8; size *= 2) {
+        int64_t strides[] = {(int64_t)((uint64_t)(-3 * size) / size), 1};
+        const DLTensor tensor = {cells + 16, host, 2, {kDLInt, 8 * size, 1}, shape, strides, 0};
+        offless_region r = {0};
+        cr_assert_eq(offless_from_dlpack(&r, &tensor), OFFLESS_OK);
+        cr_assert(r.dim[0].stride == -3 && r.dim[1].stride == 1);
+    }
 }
 
 Test(dlpack, an_empty_export_has_null_data_and_strides)

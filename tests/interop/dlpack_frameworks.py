@@ -114,6 +114,13 @@ def a_refusal_names_its_cause_and_lets_go(versioned):
         assert alive() is None
 
 
+def vectors_leave_as_a_last_dimension(versioned, module=numpy, device=(1, 0), **where):
+    array = module.arange(24, dtype=module.float32, **where).reshape(6, 4)[1::2]
+    assert take(array, versioned) == OK and text(side.through_vectors()) == OK
+    back = module.from_dlpack(Given(side.give_transposed, versioned, device))
+    assert back.T.tolist() == array.tolist()
+
+
 def read_only_travels_both_ways(versioned):
     array = numpy.broadcast_to(numpy.arange(3, dtype=numpy.float32), (2, 3))
     assert take(array, versioned) == OK and "read-only" in text(side.stamp())
@@ -167,17 +174,23 @@ def pytorch_shares_device_memory(versioned):
     torch = framework("torch", lambda m: m.cuda.device_count())
     on_device(torch, versioned, lambda shape: torch.zeros(shape, device="cuda"),
               lambda a: a.data_ptr(), torch.cuda.memory_allocated)
+    vectors_leave_as_a_last_dimension(versioned, torch, (2, 0), device="cuda")
 
 
 def cupy_shares_device_memory(versioned):
     cupy = framework("cupy", lambda m: m.is_available())
     on_device(cupy, versioned, lambda shape: cupy.zeros(shape, cupy.float32),
               lambda a: a.data.ptr, cupy.get_default_memory_pool().used_bytes)
+    vectors_leave_as_a_last_dimension(versioned, cupy, (2, 0))
+    whole = cupy.zeros((3, 4), cupy.float32)
+    assert take(whole[::-1, ::-1], versioned) == OK and text(side.stamp_on_device()) == OK
+    side.release()
+    assert [row[::-1] for row in whole.tolist()[::-1]] == stamped(3, 4)
 
 
 ON_HOST = [c_writes_in_place_through_any_strides, an_import_keeps_the_array_until_it_is_released,
            an_export_is_released_with_its_last_view, each_type_and_an_empty_array_come_back,
-           a_refusal_names_its_cause_and_lets_go]
+           a_refusal_names_its_cause_and_lets_go, vectors_leave_as_a_last_dimension]
 ON_DEVICE = [pytorch_shares_device_memory, cupy_shares_device_memory]
 CASES = [(test, versioned) for test in ON_HOST + ON_DEVICE for versioned in (False, True)]
 CASES.append((read_only_travels_both_ways, True))

@@ -66,6 +66,17 @@ static void release_copy(void *copy)
     releases++;
 }
 
+/* Sees the held rows of 4 floats as vectors, and then those in the portable form. */
+int through_vectors(void)
+{
+    offless_region vectors = held.region;
+    vectors.type = OFFLESS_VEC4;
+    vectors.element_size = 16;
+    vectors.rank = 1;
+    vectors.dim[0].stride /= 4;
+    return offless_dlpack_portable(&held.region, vectors);
+}
+
 /* Exports the held tensor with its first and last dimensions swapped; the export then owns it. */
 int give_transposed(void *out, int versioned)
 {

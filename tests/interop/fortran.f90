@@ -95,6 +95,7 @@ program fortran
     use c_side
     implicit none
     character(32) :: name
+    type(facts) :: found
 
     call get_command_argument(1, name)
     select case (name)
@@ -161,14 +162,13 @@ contains
         call require(stamped(a(6:-2:-1, 8:1:-1), 0, 0, 1), 'a reversed section')
     end subroutine
 
-    subroutine expect(a, type, size, count, what)
-        type(*), intent(in) :: a(..)
-        integer, intent(in) :: type, size, count
+    ! Judges a call of describe(a, found).
+    subroutine expect(status, rank, type, size, count, what)
+        integer, intent(in) :: status, rank, type, size, count
         character(*), intent(in) :: what
-        type(facts) :: f
-        call require(describe(a, f) == ok, what//' is accepted')
-        call require(f%type == type .and. f%size == size, what//' has its type')
-        call require(f%rank == rank(a) .and. f%count == count, what//' has its shape')
+        call require(status == ok, what//' is accepted')
+        call require(found%type == type .and. found%size == size, what//' has its type')
+        call require(found%rank == rank .and. found%count == count, what//' has its shape')
     end subroutine
 
     subroutine from_empty
@@ -176,27 +176,27 @@ contains
         real(c_double) :: b(4, 4)
         allocate (a(5:1, 2:0))
         call require(stamp_allocatable(a) == ok, 'negative extents')
-        call expect(a, double, 8, 0, 'negative extents')
+        call expect(describe(a, found), 2, double, 8, 0, 'negative extents')
         deallocate (a)
         allocate (a(3, 5:3))
         call require(stamp_allocatable(a) == ok, 'a last extent of -1')
-        call expect(b(3:2, :), double, 8, 0, 'an empty section')
-        call expect([real(c_double) ::], double, 8, 0, 'an empty constructor')
+        call expect(describe(b(3:2, :), found), 2, double, 8, 0, 'an empty section')
+        call expect(describe([real(c_double) ::], found), 1, double, 8, 0, 'an empty constructor')
     end subroutine
 
     subroutine from_each_type
         type(facts) :: records(3)
         integer(c_int8_t) :: seven(2, 1, 2, 1, 2, 1, 2)
         type(facts) :: f
-        call expect([.true._c_bool], bool, 1, 1, 'logical')
-        call expect(seven, int8, 1, 16, 'rank 7')
-        call expect([1_c_int16_t], int16, 2, 1, 'int16')
-        call expect([1_c_int32_t], int32, 4, 1, 'int32')
-        call expect([1_c_int64_t], int64, 8, 1, 'int64')
-        call expect([1._c_float], float, 4, 1, 'float')
-        call expect([(1._c_float, 0._c_float)], complex_float, 8, 1, 'complex')
-        call expect([(1._c_double, 0._c_double)], complex_double, 16, 1, 'double complex')
-        call expect(records, opaque, 32, 3, 'a derived type')
+        call expect(describe([.true._c_bool], found), 1, bool, 1, 1, 'logical')
+        call expect(describe(seven, found), 7, int8, 1, 16, 'rank 7')
+        call expect(describe([1_c_int16_t], found), 1, int16, 2, 1, 'int16')
+        call expect(describe([1_c_int32_t], found), 1, int32, 4, 1, 'int32')
+        call expect(describe([1_c_int64_t], found), 1, int64, 8, 1, 'int64')
+        call expect(describe([1._c_float], found), 1, float, 4, 1, 'float')
+        call expect(describe([(1._c_float, 0._c_float)], found), 1, complex_float, 8, 1, 'complex')
+        call expect(describe([(1._c_double, 0._c_double)], found), 1, complex_double, 16, 1, 'double complex')
+        call expect(describe(records, found), 1, opaque, 32, 3, 'a derived type')
         call require(describe([1._c_long_double], f) == ok, 'long double is accepted')
         call require(f%type == long_double, 'long double has its type')
         call require(describe(['a', 'b'], f) == ok, 'characters')

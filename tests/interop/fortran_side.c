@@ -130,6 +130,10 @@ int misuse(void)
     wrong += offless_fortran_allocate(d, r) != OFFLESS_ERROR_ARGUMENT;
     wrong += memcmp((const char *)&before, (const char *)&storage, sizeof storage) != 0;
     wrong += offless_from_fortran(&r, NULL) != OFFLESS_ERROR_NULL;
+    /* Under flang, each of C's names for an integer has a code of its own. */
+    offless_region longs;
+    d->type = CFI_type_long;
+    wrong += offless_from_fortran(&longs, d) != OFFLESS_OK || longs.type != OFFLESS_INT64;
     d->version++;
     wrong += offless_from_fortran(&r, d) != OFFLESS_ERROR_VERSION;
     return wrong + (r.dim[0].first != -2);

@@ -4,7 +4,8 @@ INTEROP_CHECKS = tests/interop/ada.sh tests/interop/fortran.sh tests/interop/mpi
     tests/interop/dlpack_frameworks.sh tests/interop/dlpack_example.sh tests/interop/headers.sh
 TESTS += $(INTEROP_CHECKS)
 EXTRA_DIST += $(INTEROP_CHECKS) tests/interop/ada_cxx.cpp tests/support/mpi.sh
-TEST_ENVIRONMENT += MPIRUN='$(MPIRUN)' PYTHON='$(PYTHON)' DLPACK='$(filter %/dlpack,$(TESTS))' \
+TEST_ENVIRONMENT += MPIRUN='$(MPIRUN)' FLANG='$(FLANG)' \
+    PYTHON='$(PYTHON)' DLPACK='$(filter %/dlpack,$(TESTS))' \
     INTEROP_CPPFLAGS='$(MPI_CPPFLAGS) $(DLPACK_CPPFLAGS)'
 INTEROP_CFLAGS = -std=c11 $(TEST_WARN_CFLAGS)
 
@@ -18,7 +19,7 @@ if HAVE_MPI
 check_PROGRAMS += tests/interop/mpi doc/examples/mpi
 endif
 tests_interop_mpi_SOURCES = tests/interop/mpi.c tests/interop/mpi_halo.c tests/interop/mpi_type.c \
-    tests/interop/mpi_parts.h
+    tests/interop/mpi_plans.c tests/interop/mpi_parts.h
 tests_interop_mpi_CFLAGS = $(INTEROP_CFLAGS) $(MPI_CPPFLAGS)
 tests_interop_mpi_LDADD = lib/liboffless.la $(MPI_LIBS) $(CUDA_LIBS)
 doc_examples_mpi_CFLAGS = $(AM_CFLAGS) $(MPI_CPPFLAGS)
@@ -78,7 +79,7 @@ tests_interop_dlpack_LDADD = $(CRITERION_LIBS)
 EXTRA_DIST += tests/interop/dlpack_side.c tests/interop/dlpack_kernels.cu \
     tests/interop/dlpack_frameworks.py doc/examples/dlpack.c doc/examples/dlpack_demo.py
 
-PLUGIN_INCLUDES = $(offless_HEADERS) $(offless_private_HEADERS) $(offless_interop_HEADERS)
+PLUGIN_INCLUDES = $(shell find $(srcdir)/include -name '*.h')
 BUILD_PLUGIN = $(MKDIR_P) $(@D) && $(filter-out -fsanitize%,$(CC) $(AM_CPPFLAGS) $(DLPACK_CPPFLAGS) \
     $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)) -shared -fPIC -o $@ $(filter-out %.h,$^)
 doc/examples/dlpack.so: doc/examples/dlpack.c $(PLUGIN_INCLUDES)

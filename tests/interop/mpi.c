@@ -76,6 +76,13 @@ void *element(offless_region a, int64_t n, int64_t *index)
     return (char *)a.data + offset * (int64_t)a.element_size;
 }
 
+offless_mpi_halo *plan_elsewhere(MPI_Comm cart, offless_region a, const int *widths)
+{
+    offless_mpi_halo *halo = NULL;
+    REQUIRE_OK(offless_mpi_halo_new(&halo, cart, a, widths));
+    return halo;
+}
+
 static bool have_device(void)
 {
     OFFLESS_ARRAY(probe, int, OFFLESS_FROM(0));
@@ -99,10 +106,15 @@ int main(int argc, char **argv)
         void (*run)(void);
     } parts[] = {{"blocks", test_blocks},     {"datatypes", test_datatypes},
                  {"halo", test_halo},         {"halo-device", test_halo_device},
-                 {"refusals", test_refusals}, {"failure-device", test_failure_device}};
+                 {"refusals", test_refusals}, {"failure-device", test_failure_device},
+                 {"plans", test_plans},       {"query", test_query}};
     REQUIRE(argc == 2);
     if (strstr(argv[1], "device") != NULL && !have_device())
         return 77;
+    if (strcmp(argv[1], "session") == 0) {
+        test_session();
+        return 0;
+    }
     for (size_t k = 0; k < sizeof parts / sizeof *parts; k++)
         if (strcmp(argv[1], parts[k].name) == 0) {
             require_refusal_outside_mpi("before MPI_Init");

@@ -9,6 +9,11 @@ for ranks in 1 2 3 4; do
         check_with "$MPIRUN" MPI "$part on $ranks ranks" run_mpi $ranks "$program" $part
     done
 done
+check_with "$MPIRUN" MPI "plans share a communicator, on 2 ranks" run_mpi 2 "$program" plans
+if [ -n "$MPIRUN" ] && is_mpich; then
+    check "a session in place of MPI_Init, on 2 ranks" run_mpi 2 "$program" session
+    check "MPICH is asked about CUDA" run_mpi 1 "$program" query
+fi
 check_with "$MPIRUN" MPI "datatypes on 2 ranks" run_mpi 2 "$program" datatypes
 check_with "$MPIRUN" MPI "a CUDA failure on one of 3 ranks" run_mpi 3 "$program" failure-device
 check_with "$MPIRUN" MPI "the example runs on 3 ranks" run_mpi 3 "$builddir/doc/examples/mpi"

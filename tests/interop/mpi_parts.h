@@ -28,10 +28,16 @@ offless_region random_layout(uint64_t *seed, offless_region *storage, offless_sp
 /* The address of the n-th element in row-major order, whose indices go to `index`. */
 void *element(offless_region a, int64_t n, int64_t *index);
 
+/* offless_mpi_halo_new, as compiled in mpi.c. */
+offless_mpi_halo *plan_elsewhere(MPI_Comm cart, offless_region a, const int *widths);
+
 void test_blocks(void);
 void test_datatypes(void);
 void test_halo(void);
 void test_halo_device(void);
+void test_plans(void);
+void test_query(void);
+void test_session(void);
 void test_refusals(void);
 void test_failure_device(void);
 

@@ -1,6 +1,7 @@
 /* Blocks and datatypes. */
 #include "mpi_parts.h"
 
+#include <float.h>
 #include <string.h>
 
 static void blocks_tile_the_range(MPI_Comm cart, int axis, int64_t first, int64_t last)
@@ -80,7 +81,9 @@ static void swap_pairs_by_position(uint64_t *own_seed, offless_region like, unsi
     for (int64_t n = 0; n < count; n++)
         for (size_t k = 0; k < like.element_size; k++) {
             unsigned char *const byte = (unsigned char *)element(to, n, index) + k;
-            REQUIRE(*byte == pattern(1 - rank, n, k));
+            /* MPI need not carry the padding of x86's long double. */
+            const bool padding = like.type == OFFLESS_LONG_DOUBLE && LDBL_MANT_DIG == 64 && k >= 10;
+            REQUIRE(padding || *byte == pattern(1 - rank, n, k));
             *byte = 0;
         }
     for (size_t k = 0; k < bytes; k++)

@@ -51,8 +51,13 @@ static inline void offless_dlpack_release(offless_dlpack_import *held);
 static inline offless_status offless_to_dlpack(DLManagedTensor **out, offless_region region,
                                                DLDevice device, offless_dlpack_owner owner);
 
+/* The region in a form that NumPy, PyTorch and CuPy all take, for either export. None has lanes, so
+ * a vector's parts become a last dimension (RANK, if there is no room for one). A negative stride,
+ * on which PyTorch aborts, is refused (STRIDE). */
+static inline offless_status offless_dlpack_portable(offless_region *out, offless_region region);
+
 #ifdef DLPACK_MAJOR_VERSION
-/* The same two for DLPack 1's tensor, which carries a version and the read-only flag. */
+/* Taking and making DLPack 1's tensor, which carries a version and the read-only flag. */
 static inline offless_status offless_dlpack_take_versioned(offless_dlpack_import *out,
                                                            DLManagedTensorVersioned *tensor);
 static inline offless_status offless_to_dlpack_versioned(DLManagedTensorVersioned **out,
@@ -65,25 +70,17 @@ static inline offless_status offless_to_dlpack_versioned(DLManagedTensorVersione
 /* No lanes where DLPack has no such type. */
 static inline DLDataType offless_priv_dlpack_type(offless_type type)
 {
-    DLDataType dtype = {kDLFloat, (uint8_t)(8 * offless_type_size(type)), 1};
-    switch (type) {
-    case OFFLESS_BOOL: dtype.code = 6; break; /* kDLBool, which headers before 0.8 do not name. */
-    case OFFLESS_INT8:
-    case OFFLESS_INT16:
-    case OFFLESS_INT32:
-    case OFFLESS_INT64: dtype.code = kDLInt; break;
-    case OFFLESS_UINT8:
-    case OFFLESS_UINT16:
-    case OFFLESS_UINT32:
-    case OFFLESS_UINT64: dtype.code = kDLUInt; break;
-    case OFFLESS_FLOAT:
-    case OFFLESS_DOUBLE: break;
-    case OFFLESS_COMPLEX_FLOAT:
-    case OFFLESS_COMPLEX_DOUBLE: dtype.code = kDLComplex; break;
-    case OFFLESS_VEC2:
-    case OFFLESS_VEC4:
-        dtype.lanes = dtype.bits / 32;
-        dtype.bits = 32;
+    const size_t bits = 8 * offless_type_size(type);
+    DLDataType dtype = {kDLFloat, (uint8_t)bits, (uint16_t)(bits <= UINT8_MAX)};
+    switch (offless_priv_type_family(type)) {
+    case OFFLESS_PRIV_BOOLEAN: dtype.code = 6; break; /* kDLBool, unnamed before DLPack 0.8. */
+    case OFFLESS_PRIV_SIGNED: dtype.code = kDLInt; break;
+    case OFFLESS_PRIV_UNSIGNED: dtype.code = kDLUInt; break;
+    case OFFLESS_PRIV_REAL: break;
+    case OFFLESS_PRIV_COMPLEX: dtype.code = kDLComplex; break;
+    case OFFLESS_PRIV_VECTOR:
+        dtype.bits = (uint8_t)(8 * offless_priv_part_size(type));
+        dtype.lanes = (uint16_t)offless_priv_type_parts(type);
         break;
     default: dtype.lanes = 0;
     }
@@ -91,14 +88,25 @@ static inline DLDataType offless_priv_dlpack_type(offless_type type)
 }
 
 /* The way back; OFFLESS_OPAQUE where offless has no such type. */
+#define OFFLESS_PRIV_DLPACK_CANDIDATE(type, ...) type,
 static inline offless_type offless_priv_dlpack_element(DLDataType dtype)
 {
-    for (int type = OFFLESS_BOOL; type <= OFFLESS_VEC4; type++) {
-        const DLDataType known = offless_priv_dlpack_type((offless_type)type);
+    static const offless_type types[] = {OFFLESS_PRIV_TYPES(OFFLESS_PRIV_DLPACK_CANDIDATE)};
+    for (size_t k = 0; k < sizeof types / sizeof *types && dtype.lanes != 0; k++) {
+        const DLDataType known = offless_priv_dlpack_type(types[k]);
         if (known.code == dtype.code && known.bits == dtype.bits && known.lanes == dtype.lanes)
-            return (offless_type)type;
+            return types[k];
     }
     return OFFLESS_OPAQUE;
+}
+
+/* The stride that the producer meant. CuPy divides its stride in bytes by the element's size as if
+ * both were unsigned, so a negative one arrives as 2^63 bytes or more, which no array can have. */
+static inline int64_t offless_priv_dlpack_stride(int64_t stride, size_t size)
+{
+    const bool wrapped =
+        size > 1 && stride > INT64_MAX / (int64_t)size && (uint64_t)stride <= UINT64_MAX / size;
+    return wrapped ? (int64_t)((uint64_t)stride * size) / (int64_t)size : stride;
 }
 
 static inline bool offless_priv_dlpack_reaches(DLDevice device)
@@ -123,7 +131,10 @@ static inline offless_status offless_from_dlpack(offless_region *out, const DLTe
     uint64_t dense = 1;
     for (int d = region.rank - 1; d >= 0; d--) {
         region.dim[d].length = tensor->shape[d];
-        region.dim[d].stride = tensor->strides != NULL ? tensor->strides[d] : (int64_t)dense;
+        region.dim[d].stride =
+            tensor->strides != NULL
+                ? offless_priv_dlpack_stride(tensor->strides[d], region.element_size)
+                : (int64_t)dense;
         dense *= (uint64_t)tensor->shape[d];
     }
     if (tensor->data != NULL)
@@ -161,6 +172,32 @@ static inline offless_status offless_priv_dlpack_take(offless_dlpack_import *out
     return OFFLESS_OK;
 }
 
+static inline offless_status offless_dlpack_portable(offless_region *out, offless_region region)
+{
+    const offless_status status = out == NULL ? OFFLESS_ERROR_NULL : offless_region_check(region);
+    if (status != OFFLESS_OK)
+        return status;
+    const bool vectors = offless_priv_type_family(region.type) == OFFLESS_PRIV_VECTOR;
+    const bool empty = offless_priv_is_empty(&region, region.rank);
+    const offless_dim lanes = {0, vectors ? (int64_t)offless_priv_type_parts(region.type) : 1, 1};
+    for (int d = 0; d < region.rank; d++) {
+        if (empty || region.dim[d].length == 1)
+            region.dim[d].stride = 1;
+        if (region.dim[d].stride < 0)
+            return OFFLESS_ERROR_STRIDE;
+        region.dim[d].stride *= lanes.length;
+    }
+    if (vectors) {
+        if (region.rank == OFFLESS_MAX_RANK)
+            return OFFLESS_ERROR_RANK;
+        region.dim[region.rank++] = lanes;
+        region.element_size = offless_priv_part_size(region.type);
+        region.type = (offless_type)offless_priv_find_type(OFFLESS_PRIV_REAL, region.element_size);
+    }
+    *out = region;
+    return OFFLESS_OK;
+}
+
 /* An export is one allocation: the managed tensor, then what it points at. */
 typedef struct offless_priv_dlpack_export {
     union {
@@ -190,11 +227,14 @@ static inline offless_status offless_priv_dlpack_start(offless_priv_dlpack_expor
     if (made == NULL)
         return OFFLESS_ERROR_MEMORY;
     made->owner = owner;
+    const bool empty = offless_priv_is_empty(&region, region.rank);
     for (int d = 0; d < region.rank; d++) {
         made->shape[d] = region.dim[d].length;
-        made->strides[d] = region.dim[d].stride;
+        /* PyTorch refuses a negative stride even where no step is taken along it. */
+        const bool unused = empty || region.dim[d].length == 1;
+        made->strides[d] = unused && region.dim[d].stride < 0 ? 1 : region.dim[d].stride;
     }
-    void *const data = offless_priv_is_empty(&region, region.rank) ? NULL : region.data;
+    void *const data = empty ? NULL : region.data;
     const DLTensor described = {data, device, region.rank, dtype, made->shape, made->strides, 0};
     *tensor = described;
     *out = made;

@@ -15,6 +15,7 @@
 #include "private/bridge.h"
 
 #include <ISO_Fortran_binding.h>
+#include <float.h>
 
 /* Room for a descriptor of any rank. Cast its address to CFI_cdesc_t *. */
 typedef CFI_CDESC_T(OFFLESS_MAX_RANK) offless_fortran_descriptor;
@@ -39,43 +40,74 @@ static inline offless_status offless_fortran_allocate(CFI_cdesc_t *array, offles
 
 /* ---- Private from here on. ---- */
 
+/* A type code of Fortran's, and what it holds. */
+typedef struct offless_priv_fortran_code {
+    CFI_type_t code;
+    offless_priv_family family;
+    size_t size;
+} offless_priv_fortran_code;
+
+/* The k-th code, or null after the last. gfortran has one code for each kind, but flang one for
+ * each of C's names; of several, an export takes the first, which is what flang itself sends. The
+ * int_least codes are left out: they are flang's for `logical`. */
+static inline const offless_priv_fortran_code *offless_priv_fortran_codes(size_t k)
+{
+#if defined(__cplusplus) && !defined(_Bool)
+    typedef bool _Bool __attribute__((unused)); /* GCC's CFI_type_Bool names it. */
+#endif
+    static const offless_priv_fortran_code codes[] = {
+        {CFI_type_Bool, OFFLESS_PRIV_BOOLEAN, 1},
+        {CFI_type_int8_t, OFFLESS_PRIV_SIGNED, 1},
+        {CFI_type_int16_t, OFFLESS_PRIV_SIGNED, 2},
+        {CFI_type_int32_t, OFFLESS_PRIV_SIGNED, 4},
+        {CFI_type_int64_t, OFFLESS_PRIV_SIGNED, 8},
+        {CFI_type_signed_char, OFFLESS_PRIV_SIGNED, 1},
+        {CFI_type_short, OFFLESS_PRIV_SIGNED, sizeof(short)},
+        {CFI_type_int, OFFLESS_PRIV_SIGNED, sizeof(int)},
+        {CFI_type_long, OFFLESS_PRIV_SIGNED, sizeof(long)},
+        {CFI_type_long_long, OFFLESS_PRIV_SIGNED, sizeof(long long)},
+        {CFI_type_size_t, OFFLESS_PRIV_SIGNED, sizeof(size_t)},
+        {CFI_type_intmax_t, OFFLESS_PRIV_SIGNED, sizeof(intmax_t)},
+        {CFI_type_intptr_t, OFFLESS_PRIV_SIGNED, sizeof(intptr_t)},
+        {CFI_type_ptrdiff_t, OFFLESS_PRIV_SIGNED, sizeof(ptrdiff_t)},
+        {CFI_type_float, OFFLESS_PRIV_REAL, sizeof(float)},
+        {CFI_type_double, OFFLESS_PRIV_REAL, sizeof(double)},
+        {CFI_type_float_Complex, OFFLESS_PRIV_COMPLEX, 2 * sizeof(float)},
+        {CFI_type_double_Complex, OFFLESS_PRIV_COMPLEX, 2 * sizeof(double)},
+#if defined(CFI_type_extended_double) && LDBL_MANT_DIG == 64
+        {CFI_type_extended_double, OFFLESS_PRIV_EXTENDED, sizeof(long double)},
+#elif defined(CFI_type_float128) && LDBL_MANT_DIG == 113
+        {CFI_type_float128, OFFLESS_PRIV_EXTENDED, sizeof(long double)},
+#endif
+        {CFI_type_long_double, OFFLESS_PRIV_EXTENDED, sizeof(long double)}
+    };
+    return k < sizeof codes / sizeof *codes ? &codes[k] : NULL;
+}
+
 /* CFI_type_other where Fortran has no such type. */
 static inline CFI_type_t offless_priv_fortran_type(offless_type type)
 {
-#if defined(__cplusplus) && !defined(_Bool)
-    typedef bool _Bool; /* GCC's CFI_type_Bool names it. */
-#endif
-    switch (type) {
-    case OFFLESS_BOOL: return CFI_type_Bool;
-    case OFFLESS_INT8: return CFI_type_int8_t;
-    case OFFLESS_INT16: return CFI_type_int16_t;
-    case OFFLESS_INT32: return CFI_type_int32_t;
-    case OFFLESS_INT64: return CFI_type_int64_t;
-    case OFFLESS_FLOAT: return CFI_type_float;
-    case OFFLESS_DOUBLE: return CFI_type_double;
-    case OFFLESS_LONG_DOUBLE: return CFI_type_long_double;
-    case OFFLESS_COMPLEX_FLOAT: return CFI_type_float_Complex;
-    case OFFLESS_COMPLEX_DOUBLE: return CFI_type_double_Complex;
-    case OFFLESS_OPAQUE:
-    case OFFLESS_VEC2:
-    case OFFLESS_VEC4: return CFI_type_struct;
-    default: return CFI_type_other;
-    }
+    const offless_priv_family family = offless_priv_type_family(type);
+    if (family == OFFLESS_PRIV_BYTES || family == OFFLESS_PRIV_VECTOR)
+        return CFI_type_struct;
+    const offless_priv_fortran_code *known = NULL;
+    for (size_t k = 0; (known = offless_priv_fortran_codes(k)) != NULL; k++)
+        if (known->family == family && known->size == offless_type_size(type))
+            return known->code;
+    return CFI_type_other;
 }
 
 /* The way back; false where offless has no such type. */
 static inline bool offless_priv_fortran_element(offless_type *out, const CFI_cdesc_t *array)
 {
-    if (array->type == CFI_type_char && array->elem_len == 1) {
+    *out = OFFLESS_OPAQUE;
+    if (array->type == CFI_type_char && array->elem_len == 1)
         *out = (char)-1 < 0 ? OFFLESS_INT8 : OFFLESS_UINT8;
-        return true;
-    }
-    for (int type = OFFLESS_OPAQUE; type <= OFFLESS_LONG_DOUBLE; type++) {
-        *out = (offless_type)type;
-        if (array->type != CFI_type_other && array->type == offless_priv_fortran_type(*out))
-            return true;
-    }
-    return false;
+    const offless_priv_fortran_code *known = NULL;
+    for (size_t k = 0; (known = offless_priv_fortran_codes(k)) != NULL; k++)
+        if (known->code == array->type && known->size == array->elem_len)
+            *out = (offless_type)offless_priv_find_type(known->family, known->size);
+    return *out != OFFLESS_OPAQUE || array->type == CFI_type_struct;
 }
 
 /* Whether a dummy that Fortran declared can stand for the region's elements. */

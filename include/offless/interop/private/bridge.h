@@ -4,6 +4,13 @@
 
 #include "../../offless.h"
 
+/* The bytes in one part of an element, such as a vector's lane; 0 for OFFLESS_OPAQUE. */
+OFFLESS_PRIV_INLINE size_t offless_priv_part_size(offless_type type)
+{
+    const size_t parts = offless_priv_type_parts(type);
+    return parts == 0 ? 0 : offless_priv_type_size(type) / parts;
+}
+
 /* Ends an import: sets *out if the region is valid. */
 OFFLESS_PRIV_INLINE offless_status offless_priv_deliver(offless_region *out, offless_region region)
 {

@@ -7,6 +7,10 @@
 #include <inttypes.h>
 #include <mpi.h>
 
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
+
 /* Returns from the caller unless the operation succeeds. */
 #define OFFLESS_PRIV_MPI_TRY(operation)                        \
     do {                                                       \
@@ -32,14 +36,16 @@ static inline offless_status offless_priv_mpi_result(const char *function, int c
     return OFFLESS_PRIV_MPI_FAIL(OFFLESS_ERROR_MPI, "%s: %s", function, text);
 }
 
-/* Any other call would abort the program. */
-static inline offless_status offless_priv_mpi_running(void)
+/* Any other call would abort the program. From MPI 4 on, a program may open a session in place of
+ * calling MPI_Init, which cannot be detected; it then has none of the `predefined` communicators.
+ */
+static inline offless_status offless_priv_mpi_running(bool predefined)
 {
     int started = 0;
     int ended = 0;
     OFFLESS_PRIV_MPI_CALL(MPI_Initialized, &started);
     OFFLESS_PRIV_MPI_CALL(MPI_Finalized, &ended);
-    if (!started || ended)
+    if (ended || (!started && (MPI_VERSION < 4 || predefined)))
         return OFFLESS_PRIV_MPI_FAIL(OFFLESS_ERROR_MPI, "called %s",
                                      ended ? "after MPI_Finalize" : "before MPI_Init");
     return OFFLESS_OK;
@@ -61,7 +67,8 @@ typedef struct offless_priv_mpi_grid {
 
 static inline offless_status offless_priv_mpi_grid_of(offless_priv_mpi_grid *grid, MPI_Comm cart)
 {
-    OFFLESS_PRIV_MPI_TRY(offless_priv_mpi_running());
+    OFFLESS_PRIV_MPI_TRY(offless_priv_mpi_running(cart == MPI_COMM_WORLD || cart == MPI_COMM_SELF ||
+                                                  cart == MPI_COMM_NULL));
     int topology = MPI_UNDEFINED;
     if (cart != MPI_COMM_NULL)
         OFFLESS_PRIV_MPI_CALL(MPI_Topo_test, cart, &topology);
@@ -76,6 +83,39 @@ static inline offless_status offless_priv_mpi_grid_of(offless_priv_mpi_grid *gri
     OFFLESS_PRIV_MPI_CALL(MPI_Comm_size, cart, &grid->size);
     return OFFLESS_PRIV_MPI(MPI_Cart_get, cart, grid->axes, grid->ranks, grid->periodic,
                             grid->place);
+}
+
+/* Whether MPI takes device pointers. Open MPI and MPICH can be asked. */
+static inline bool offless_priv_mpi_knows_cuda(void)
+{
+#if defined(OFFLESS_MPI_CUDA_AWARE)
+    return OFFLESS_MPI_CUDA_AWARE;
+#elif defined(MPIX_CUDA_AWARE_SUPPORT)
+    return MPIX_Query_cuda_support() == 1;
+#elif defined(MPIX_GPU_SUPPORT_CUDA)
+    int supported = 0;
+    return MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &supported) == MPI_SUCCESS && supported;
+#else
+    return false;
+#endif
+}
+
+/* Gives every rank the status and message of the lowest one that failed. */
+static inline offless_status offless_priv_mpi_agree(offless_status status, MPI_Comm comm,
+                                                    const offless_priv_mpi_grid *grid)
+{
+    int culprit = status == OFFLESS_OK ? grid->size : grid->rank;
+    OFFLESS_PRIV_MPI_CALL(MPI_Allreduce, MPI_IN_PLACE, &culprit, 1, MPI_INT, MPI_MIN, comm);
+    if (culprit == grid->size)
+        return status;
+    struct {
+        offless_status status;
+        char text[400];
+    } verdict = {status, ""};
+    (void)snprintf(verdict.text, sizeof verdict.text, "%s", offless_last_error());
+    OFFLESS_PRIV_MPI_CALL(MPI_Bcast, &verdict, (int)sizeof verdict, MPI_BYTE, culprit, comm);
+    offless_priv_set_error("rank %d: %s", culprit, verdict.text);
+    return verdict.status != OFFLESS_OK ? verdict.status : OFFLESS_ERROR_MPI;
 }
 
 static inline offless_status offless_mpi_block(offless_wide_bounds *out, MPI_Comm cart, int rank,

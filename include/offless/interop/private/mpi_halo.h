@@ -7,13 +7,10 @@
 #ifndef OFFLESS_PRIV_MPI_HALO_H
 #define OFFLESS_PRIV_MPI_HALO_H
 
+#include "mpi_channel.h"
 #include "mpi_type.h"
 
 #include <stdlib.h>
-
-#ifdef OPEN_MPI
-#include <mpi-ext.h>
-#endif
 
 /* One message. */
 typedef struct offless_priv_mpi_slab {
@@ -25,7 +22,8 @@ typedef struct offless_priv_mpi_slab {
 } offless_priv_mpi_slab;
 
 struct offless_mpi_halo {
-    MPI_Comm comm; /* A duplicate, so that no message of the caller's can match. */
+    offless_priv_mpi_channel *channel;
+    int tag;
     offless_region array;
     offless_space space;
     int alone[OFFLESS_MAX_RANK]; /* The widths of periodic axes with one rank; otherwise 0. */
@@ -52,36 +50,6 @@ typedef struct offless_priv_mpi_part {
 static inline int64_t offless_priv_mpi_bytes(const offless_priv_mpi_slab *slab)
 {
     return offless_region_count(slab->cells) * (int64_t)slab->cells.element_size;
-}
-
-/* Whether MPI takes device pointers. Open MPI alone can be asked. */
-static inline bool offless_priv_mpi_knows_cuda(void)
-{
-#if defined(OFFLESS_MPI_CUDA_AWARE)
-    return OFFLESS_MPI_CUDA_AWARE;
-#elif defined(MPIX_CUDA_AWARE_SUPPORT)
-    return MPIX_Query_cuda_support() == 1;
-#else
-    return false;
-#endif
-}
-
-/* Gives every rank the status and message of the lowest one that failed. */
-static inline offless_status offless_priv_mpi_agree(offless_status status, MPI_Comm comm,
-                                                    const offless_priv_mpi_grid *grid)
-{
-    int culprit = status == OFFLESS_OK ? grid->size : grid->rank;
-    OFFLESS_PRIV_MPI_CALL(MPI_Allreduce, MPI_IN_PLACE, &culprit, 1, MPI_INT, MPI_MIN, comm);
-    if (culprit == grid->size)
-        return status;
-    struct {
-        offless_status status;
-        char text[400];
-    } verdict = {status, ""};
-    (void)snprintf(verdict.text, sizeof verdict.text, "%s", offless_last_error());
-    OFFLESS_PRIV_MPI_CALL(MPI_Bcast, &verdict, (int)sizeof verdict, MPI_BYTE, culprit, comm);
-    offless_priv_set_error("rank %d: %s", culprit, verdict.text);
-    return verdict.status != OFFLESS_OK ? verdict.status : OFFLESS_ERROR_MPI;
 }
 
 /* What one rank can check by itself. */
@@ -316,7 +284,8 @@ static inline offless_status offless_priv_mpi_plan(offless_mpi_halo *halo,
     halo->array = me->array;
     for (int axis = 0; axis < OFFLESS_MAX_RANK; axis++) {
         if (axis < grid->axes) {
-            OFFLESS_PRIV_MPI_TRY(offless_priv_mpi_line(line, halo->comm, *grid, axis, members));
+            OFFLESS_PRIV_MPI_TRY(
+                offless_priv_mpi_line(line, halo->channel->comm, *grid, axis, members));
             OFFLESS_PRIV_MPI_TRY(
                 offless_priv_mpi_plan_axis(halo, grid, axis, line, me->widths[axis]));
         }
@@ -338,7 +307,7 @@ static inline offless_status offless_priv_mpi_connect(offless_mpi_halo *halo, MP
                                                       offless_priv_mpi_member *members,
                                                       offless_priv_mpi_part *line)
 {
-    OFFLESS_PRIV_MPI_CALL(MPI_Comm_dup, cart, &halo->comm);
+    OFFLESS_PRIV_MPI_TRY(offless_priv_mpi_join(&halo->channel, &halo->tag, cart, grid));
     OFFLESS_PRIV_MPI_CALL(MPI_Allgather, MPI_IN_PLACE, 0, MPI_BYTE, members, (int)sizeof *members,
                           MPI_BYTE, cart);
     return offless_priv_mpi_agree(offless_priv_mpi_plan(halo, grid, members, line), cart, grid);
@@ -354,8 +323,7 @@ static inline offless_status offless_priv_mpi_clear(offless_mpi_halo *halo)
     free(halo->outcomes);
     const offless_status freed =
         halo->buffer.data != NULL ? offless_free(&halo->buffer) : OFFLESS_OK;
-    if (halo->comm != MPI_COMM_NULL)
-        OFFLESS_PRIV_MPI_CALL(MPI_Comm_free, &halo->comm);
+    OFFLESS_PRIV_MPI_TRY(offless_priv_mpi_leave(halo->channel));
     return freed;
 }
 
@@ -380,7 +348,6 @@ static inline offless_status offless_mpi_halo_new(offless_mpi_halo **out, MPI_Co
     offless_status status = offless_priv_mpi_agree(own, cart, &grid);
 
     if (own == OFFLESS_OK && status == OFFLESS_OK) {
-        halo->comm = MPI_COMM_NULL;
         status = offless_priv_mpi_connect(halo, cart, &grid, members, line);
         if (status != OFFLESS_OK)
             (void)offless_priv_mpi_clear(halo);
@@ -398,7 +365,7 @@ static inline offless_status offless_mpi_halo_free(offless_mpi_halo **halo)
 {
     if (halo == NULL || *halo == NULL)
         return OFFLESS_OK;
-    OFFLESS_PRIV_MPI_TRY(offless_priv_mpi_running());
+    OFFLESS_PRIV_MPI_TRY(offless_priv_mpi_running(false));
     const offless_status status = offless_priv_mpi_clear(*halo);
     free(*halo);
     *halo = NULL;
@@ -430,11 +397,13 @@ static inline offless_status offless_priv_mpi_transfer(offless_mpi_halo *halo, i
         const offless_priv_mpi_slab *const slab = &slabs[k];
         if (slab->incoming) {
             OFFLESS_PRIV_MPI_CALL(MPI_Irecv, drain != NULL ? drain + drained : slab->packed.data, 1,
-                                  slab->type, slab->peer, axis, halo->comm, &halo->requests[k]);
+                                  slab->type, slab->peer, halo->tag, halo->channel->comm,
+                                  &halo->requests[k]);
             drained += (size_t)offless_priv_mpi_bytes(slab);
         } else {
             OFFLESS_PRIV_MPI_CALL(MPI_Isend, failed ? NULL : slab->packed.data, failed ? 0 : 1,
-                                  slab->type, slab->peer, axis, halo->comm, &halo->requests[k]);
+                                  slab->type, slab->peer, halo->tag, halo->channel->comm,
+                                  &halo->requests[k]);
         }
     }
     OFFLESS_PRIV_MPI_CALL(MPI_Waitall, count, halo->requests, halo->outcomes);

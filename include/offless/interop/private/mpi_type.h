@@ -2,33 +2,37 @@
 #ifndef OFFLESS_PRIV_MPI_TYPE_H
 #define OFFLESS_PRIV_MPI_TYPE_H
 
+#include "bridge.h"
 #include "mpi_common.h"
 
 #include <limits.h>
 
+/* Of the predefined types for 1, 2, 4 and 8 bytes, the one for `size`; otherwise bytes. */
+static inline MPI_Datatype offless_priv_mpi_sized(size_t size, MPI_Datatype one, MPI_Datatype two,
+                                                  MPI_Datatype four, MPI_Datatype eight)
+{
+    return size == 1 ? one : size == 2 ? two : size == 4 ? four : size == 8 ? eight : MPI_BYTE;
+}
+
 /* The predefined type of which an element is a whole number. */
 static inline MPI_Datatype offless_priv_mpi_unit(offless_type type)
 {
-    switch (type) {
-    case OFFLESS_BOOL: return MPI_C_BOOL;
-    case OFFLESS_INT8: return MPI_INT8_T;
-    case OFFLESS_UINT8: return MPI_UINT8_T;
-    case OFFLESS_INT16: return MPI_INT16_T;
-    case OFFLESS_UINT16: return MPI_UINT16_T;
-    case OFFLESS_INT32: return MPI_INT32_T;
-    case OFFLESS_UINT32: return MPI_UINT32_T;
-    case OFFLESS_INT64: return MPI_INT64_T;
-    case OFFLESS_UINT64: return MPI_UINT64_T;
-    case OFFLESS_FLOAT:
-    case OFFLESS_VEC2:
-    case OFFLESS_VEC4: return MPI_FLOAT;
-    case OFFLESS_DOUBLE: return MPI_DOUBLE;
-    case OFFLESS_LONG_DOUBLE: return MPI_LONG_DOUBLE;
-    case OFFLESS_COMPLEX_FLOAT: return MPI_C_FLOAT_COMPLEX;
-    case OFFLESS_COMPLEX_DOUBLE: return MPI_C_DOUBLE_COMPLEX;
-    case OFFLESS_OPAQUE: break;
+    const size_t part = offless_priv_part_size(type);
+    switch (offless_priv_type_family(type)) {
+    case OFFLESS_PRIV_BOOLEAN: return MPI_C_BOOL;
+    case OFFLESS_PRIV_SIGNED:
+        return offless_priv_mpi_sized(part, MPI_INT8_T, MPI_INT16_T, MPI_INT32_T, MPI_INT64_T);
+    case OFFLESS_PRIV_UNSIGNED:
+        return offless_priv_mpi_sized(part, MPI_UINT8_T, MPI_UINT16_T, MPI_UINT32_T, MPI_UINT64_T);
+    case OFFLESS_PRIV_REAL:
+    case OFFLESS_PRIV_VECTOR:
+        return offless_priv_mpi_sized(part, MPI_BYTE, MPI_BYTE, MPI_FLOAT, MPI_DOUBLE);
+    case OFFLESS_PRIV_COMPLEX:
+        return offless_priv_mpi_sized(part, MPI_BYTE, MPI_BYTE, MPI_C_FLOAT_COMPLEX,
+                                      MPI_C_DOUBLE_COMPLEX);
+    case OFFLESS_PRIV_EXTENDED: return MPI_LONG_DOUBLE;
+    default: return MPI_BYTE;
     }
-    return MPI_BYTE;
 }
 
 static inline void offless_priv_mpi_drop_type(MPI_Datatype *type)
@@ -86,7 +90,7 @@ static inline offless_status offless_mpi_type(MPI_Datatype *out, offless_region 
         return OFFLESS_PRIV_MPI_FAIL(OFFLESS_ERROR_ARGUMENT,
                                      "order %u is neither row- nor column-major", order);
     OFFLESS_PRIV_MPI_TRY(offless_priv_mpi_check(a));
-    OFFLESS_PRIV_MPI_TRY(offless_priv_mpi_running());
+    OFFLESS_PRIV_MPI_TRY(offless_priv_mpi_running(false));
 
     MPI_Datatype unit = offless_priv_mpi_unit(a.type);
     MPI_Datatype type = MPI_DATATYPE_NULL;
