@@ -16,7 +16,7 @@ dist_doc_DATA = README.md
 BUILT_SOURCES =
 CLEANFILES =
 CLEAN_TARGETS =
-EXTRA_DIST = bootstrap build-aux/lint
+EXTRA_DIST = bootstrap build-aux/cuda-arch build-aux/lint
 TESTS =
 # Programs under doc/examples that `make check` builds and runs; status 77 means "needs a GPU".
 EXAMPLES =

@@ -1,11 +1,13 @@
 # OFFLESS_BENCH
 # What the benchmark needs. Without Jansson it is left out.
 AC_DEFUN([OFFLESS_BENCH], [
-PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11], [have_jansson=yes], [have_jansson=no])
+AC_ARG_ENABLE([bench], [AS_HELP_STRING([--disable-bench], [leave out offless-bench])])
+have_jansson=no bench_found="no (--disable-bench)"
+AS_IF([test "$enable_bench" != no], [
+    PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11], [have_jansson=yes bench_found=yes],
+        [bench_found="no: make bench needs Jansson (libjansson-dev)"])])
 AM_CONDITIONAL([HAVE_JANSSON], [test $have_jansson = yes])
-AS_IF([test $have_jansson = yes],
-    [OFFLESS_SUMMARY([Benchmark], [yes])],
-    [OFFLESS_SUMMARY([Benchmark], [no: make bench needs Jansson (libjansson-dev)])])
+OFFLESS_SUMMARY([Benchmark], [$bench_found])
 
 AC_CACHE_CHECK([whether GNAT has fixed lower bounds], [offless_cv_ada_peer], [
     offless_cv_ada_peer=no

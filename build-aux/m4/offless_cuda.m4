@@ -7,7 +7,7 @@ AC_ARG_WITH([cuda],
     [], [with_cuda=guess])
 AC_ARG_WITH([cuda-arch],
     [AS_HELP_STRING([--with-cuda-arch=LIST],
-        [compute capabilities, such as 80,90 @<:@default: this machine's GPUs, or 80,90@:>@])])
+        [compute capabilities, such as 80,90 @<:@default: this machine's GPUs, or 75,80,90@:>@])])
 AC_ARG_VAR([NVCC], [CUDA compiler])
 AC_ARG_VAR([NVCCFLAGS], [CUDA compiler flags @<:@default: -O3@:>@])
 AC_ARG_VAR([CUOBJDUMP], [CUDA disassembler])
@@ -22,7 +22,8 @@ AS_CASE([$with_cuda],
 AS_IF([test "$with_cuda" != no], [
     cuda_missing="no nvcc in $cuda_path"
     AC_PATH_PROG([NVCC], [nvcc], [], [$cuda_path])])
-AS_IF([test -n "$NVCC"], [_OFFLESS_CUDA_ARCH _OFFLESS_CUDA_LINK])
+AS_IF([test -n "$NVCC"], [_OFFLESS_CUDA_ARCH])
+AS_IF([test -n "$NVCC" && test -n "$CUDA_ARCH_FLAGS"], [_OFFLESS_CUDA_LINK])
 
 AS_IF([test $have_cuda = yes], [
     AC_DEFINE([HAVE_CUDA], [1], [1 when built with CUDA, else 0.])
@@ -32,8 +33,8 @@ AS_IF([test $have_cuda = yes], [
 ], [
     AS_CASE([$with_cuda],
         [no], [],
-        [guess], [AC_MSG_NOTICE([building without CUDA: $cuda_missing])
-                  cuda_missing="no usable nvcc"],
+        [guess], [AS_IF([test -n "$NVCC"], [AC_MSG_WARN([building without CUDA: $cuda_missing])],
+                      [cuda_missing="no nvcc"])],
         [AC_MSG_ERROR([CUDA was asked for, but: $cuda_missing])])
     AC_DEFINE([HAVE_CUDA], [0])
     NVCC= CUDA_CPPFLAGS= CUDA_LIBDIR= CUDA_LIBS= CUOBJDUMP=
@@ -50,20 +51,19 @@ AC_SUBST([CUDA_LIBS])
 AC_SUBST([CUDA_ARCH_FLAGS])
 ])
 
-# Machine code for each listed architecture, and PTX for the last so that later GPUs run it too.
+# Leaves CUDA_ARCH_FLAGS empty if nvcc can serve none of the architectures.
 AC_DEFUN([_OFFLESS_CUDA_ARCH], [
 AC_MSG_CHECKING([for CUDA architectures])
 cuda_arch=$with_cuda_arch
 AS_IF([test -z "$cuda_arch"], [
     cuda_arch=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null |
         sed -n 's/^\(@<:@0-9@:>@*\)\.\(@<:@0-9@:>@\)$/\1\2/p' | sort -nu | paste -sd, -)])
-: ${cuda_arch:=80,90}
+: ${cuda_arch:=75,80,90}
 AC_MSG_RESULT([$cuda_arch])
-CUDA_ARCH_FLAGS=
-for arch in $(echo "$cuda_arch" | sed 's/sm_//g; s/\.//g; s/,/ /g'); do
-    CUDA_ARCH_FLAGS="$CUDA_ARCH_FLAGS -gencode=arch=compute_$arch,code=sm_$arch"
-done
-CUDA_ARCH_FLAGS="$CUDA_ARCH_FLAGS -gencode=arch=compute_$arch,code=compute_$arch"
+AS_IF([CUDA_ARCH_FLAGS=$($SHELL "$srcdir/build-aux/cuda-arch" "$NVCC" "$cuda_arch" 2>conftest.err)],
+    [AS_IF([test -s conftest.err], [AC_MSG_WARN([$(cat conftest.err)])])],
+    [cuda_missing=$(head -n 1 conftest.err)])
+rm -f conftest.err
 ])
 
 # Compiles a kernel and links it with the C compiler, as the build will.

@@ -1,9 +1,11 @@
 # Installs offless from the tarball and from a clone of the last commit, deletes each source, and
 # builds a user's programs against what is left. Run it with `make check-install`.
+#
+# To keep it quick, the first build has CUDA but no benchmark, and the second the reverse.
 . "$srcdir/tests/support/tap.sh"
 
 cp -R "$srcdir/tests/install/client" "$work/client"
-architectures=$(grep -o 'code=sm_[0-9a-z]*' <<<"$CUDA_ARCH_FLAGS" | sed 's/.*_//' | paste -sd, -)
+architectures=$(grep -o 'arch=compute_[0-9a-z]*' <<<"$CUDA_ARCH_FLAGS" | sed 's/.*_//' | uniq | paste -sd, -)
 if [ -n "$NVCC" ]; then
     options=(NVCC="$NVCC" --with-cuda --with-cuda-arch="$architectures")
 else
@@ -17,13 +19,13 @@ cmake=$(command -v cmake)
 from_tarball() {
     "$MAKE" -C "$builddir" dist && tar -xf "$builddir/offless-$VERSION.tar.gz" -C "$work" &&
         mv "$work/offless-$VERSION" "$source" && (cd "$source" && find . -type f) >"$work/shipped" &&
-        cd "$source" && ./configure --prefix="$prefix" "${options[@]}" &&
+        cd "$source" && ./configure --prefix="$prefix" --disable-bench "${options[@]}" &&
         "$MAKE" install ACLOCAL=false AUTOCONF=false AUTOHEADER=false AUTOMAKE=false
 }
 
 from_clone() {
     git clone -q "$srcdir" "$source" && cd "$source" && ./bootstrap && mkdir build && cd build &&
-        ../configure --prefix="$prefix" --includedir="$prefix/headers" "${options[@]}" &&
+        ../configure --prefix="$prefix" --includedir="$prefix/headers" --without-cuda CFLAGS=-O0 &&
         "$MAKE" install && [ -z "$(git status --porcelain | tee /dev/stderr)" ]
 }
 
@@ -93,7 +95,7 @@ with_pkg_config() {
 
 with_cmake() {
     "$cmake" -S "$work/client" -B "$out/cmake" -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_C_COMPILER=gcc \
-        -DCMAKE_CUDA_COMPILER="$NVCC" -DCMAKE_CUDA_ARCHITECTURES="${architectures//,/;}" &&
+        -DWITH_CXX="$with_cxx" -DCMAKE_CUDA_COMPILER="$NVCC" -DCMAKE_CUDA_ARCHITECTURES="${architectures//,/;}" &&
         "$cmake" --build "$out/cmake" && "$out/cmake/c-headers" &&
         links "$out/cmake/c-shared" shared && links "$out/cmake/c-static" static
 }
@@ -110,11 +112,10 @@ try_installation() {
     export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
     check "$1: every header, and versioned libraries" has_headers_and_libraries
     check "$1: the libraries export only what the headers declare" exports_only_what_is_declared
-    check_with "$JANSSON_LIBS" Jansson "$1: offless-bench and its manual page" has_the_benchmark
 
     for linkage in shared static; do
         check "$1: gcc builds with pkg-config, $linkage" with_pkg_config c $linkage
-        check_with "$NVCC" nvcc "$1: nvcc builds with pkg-config, $linkage" with_pkg_config cuda $linkage
+        [ -z "$NVCC" ] || check "$1: nvcc builds with pkg-config, $linkage" with_pkg_config cuda $linkage
         LD_LIBRARY_PATH=$prefix/lib run_clients "$1: pkg-config's" "$out/pkg-config" $linkage
     done
 
@@ -130,7 +131,7 @@ try_installation() {
 # run_clients LABEL FOLDER LINKAGE
 run_clients() {
     check "$1 C client runs, $3" prints_the_version "$2/c-$3"
-    check_with "$NVCC" nvcc "$1 CUDA client runs, $3" "$2/cuda-$3"
+    [ -z "$NVCC" ] || check "$1 CUDA client runs, $3" "$2/cuda-$3"
 }
 
 # with_copied_headers COMPILER...
@@ -145,15 +146,18 @@ check_with "$NVCC" nvcc "copied headers work with nvcc" with_copied_headers "$NV
 
 source=$work/source
 prefix=$work/tarball
+with_cxx=yes
 check "tarball: builds and installs without Autotools" from_tarball
 check "tarball: installs under DESTDIR, and uninstalls" stages_and_uninstalls
 try_installation tarball
 
 if [ -e "$srcdir/.git" ]; then
     prefix=$work/clone
+    with_cxx=no
     check "tarball: has every tracked file" ships_every_tracked_file
     check "clone: builds and installs, and leaves the checkout clean" from_clone
-    try_installation clone
+    check_with "$JANSSON_LIBS" Jansson "clone: offless-bench and its manual page" has_the_benchmark
+    NVCC= try_installation clone
 else
     skip "clone" "the source is no git checkout"
 fi

@@ -1,3 +1,6 @@
+TESTS += tests/install/cuda_arch.sh
+EXTRA_DIST += tests/install/cuda_arch.sh
+
 # `make check-install` builds the project twice more, so it is no part of `make check`.
 
 EXTRA_DIST += tests/install/install.sh tests/install/client/CMakeLists.txt \

@@ -18,6 +18,17 @@ target_link_libraries(c-shared offless::offless)
 add_executable(c-static client.c)
 target_link_libraries(c-static offless::static)
 
+# The package raises these to the C++17 that the headers need.
+set(CMAKE_CXX_STANDARD 14)
+set(CMAKE_CUDA_STANDARD 14)
+
+if(WITH_CXX)
+    enable_language(CXX)
+    configure_file(copied.c copied.cpp COPYONLY)
+    add_executable(cxx-headers copied.cpp)
+    target_link_libraries(cxx-headers offless::headers)
+endif()
+
 if(offless_CUDA)
     enable_language(CUDA)
     add_executable(cuda-shared client.cu)
