@@ -13,17 +13,21 @@
 #ifndef OFFLESS_ARRAY_H
 #define OFFLESS_ARRAY_H
 
+#include "private/type/comma.h"
 #include "private/view/capture.h"
 
-/* Declares the type `name`, with one of the three forms below for each of 1 to 7 dimensions. */
-#define OFFLESS_ARRAY(name, element, ...) \
-    OFFLESS_ARRAY_WITH(name, element, OFFLESS_ROW_MAJOR, __VA_ARGS__)
+/* Declares the type `name`, with one of the three forms below for each of 1 to 7 dimensions. The
+ * element's type may hold commas. */
+#define OFFLESS_ARRAY(name, element, ...)                                                    \
+    OFFLESS_PRIV_DECLARE(OFFLESS_PRIV_ARRAY,                                                 \
+                         OFFLESS_PRIV_COUNT(OFFLESS_PRIV_BEFORE_DIMS(~, __VA_ARGS__)), name, \
+                         element, __VA_ARGS__)
 
 /* The same, with OFFLESS_COLUMN_MAJOR, OFFLESS_STRIDED or OFFLESS_WIDE. */
-#define OFFLESS_ARRAY_WITH(name, element, options, ...)                                       \
-    OFFLESS_PRIV_ASSERT((options) >> 3 == 0, "offless: unknown option");                      \
-    OFFLESS_PRIV_DECLARE_ARRAY(name, element, OFFLESS_PRIV_MAKE_CODE(options, __VA_ARGS__), , \
-                               __VA_ARGS__)
+#define OFFLESS_ARRAY_WITH(name, element, options, ...)                                      \
+    OFFLESS_PRIV_DECLARE(OFFLESS_PRIV_ARRAY_WITH,                                            \
+                         OFFLESS_PRIV_COUNT(OFFLESS_PRIV_BEFORE_DIMS(~, __VA_ARGS__)), name, \
+                         element, options, __VA_ARGS__)
 
 /* A constant first bound and a run-time length: Ada's `first .. <>`. */
 #define OFFLESS_FROM(first) (0x10000U, (first), (uint64_t)1)
@@ -32,9 +36,7 @@
 #define OFFLESS_ANY (0x10100U, 0, (uint64_t)1)
 
 /* Constant bounds. */
-#define OFFLESS_RANGE(first, last) \
-    (0U, (first),                  \
-     ((int64_t)(last) < (int64_t)(first) ? 0 : (uint64_t)(last) - (uint64_t)(first) + 1))
+#define OFFLESS_RANGE(first, last) (0U, (first), OFFLESS_PRIV_FIXED_LENGTH(first, last))
 
 /* An initialiser, in C and C++ alike: null `data` and every run-time length 0. */
 #define OFFLESS_EMPTY OFFLESS_PRIV_ZERO
@@ -64,6 +66,16 @@
 /* Promises that, for the rest of this scope, nothing else reaches the elements of the variable
  * `a`, which must not be const. nvcc ignores restrict on a member but follows it from a local. */
 #define OFFLESS_RESTRICT(a) OFFLESS_PRIV_RESTRICT(OFFLESS_PRIV_FRESH, (a).data)
+
+/* ---- Private from here on. ---- */
+
+#define OFFLESS_PRIV_ARRAY(name, element, ...) \
+    OFFLESS_PRIV_ARRAY_WITH(name, element, OFFLESS_ROW_MAJOR, __VA_ARGS__)
+#define OFFLESS_PRIV_ARRAY_WITH(name, element, options, ...)                                  \
+    OFFLESS_PRIV_ASSERT((options) >> 3 == 0, "offless: unknown option");                      \
+    OFFLESS_PRIV_DECLARE_ARRAY(name, element, OFFLESS_PRIV_MAKE_CODE(options, __VA_ARGS__), , \
+                               __VA_ARGS__)
+
 #define OFFLESS_PRIV_RESTRICT(local, pointer)                        \
     OFFLESS_PRIV_TYPEOF(&*(pointer)) __restrict__ local = (pointer); \
     (pointer) = local

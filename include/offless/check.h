@@ -47,9 +47,6 @@ OFFLESS_PRIV_INLINE offless_priv_site offless_priv_make_site(const char *text, b
 /* The `dimension` of a failure in which the dimension's own number is what is out of range. */
 #define OFFLESS_PRIV_NO_DIMENSION (-1)
 
-#define OFFLESS_PRIV_BAD_INDEX "%s: index %lld not in %lld .. %lld (dimension %d)"
-#define OFFLESS_PRIV_BAD_DIMENSION "%s: dimension %lld not in %lld .. %lld"
-
 /* Out of line and never returning, so that a check which passes costs a comparison and a branch. */
 #if defined(OFFLESS_PRIV_DEVICE)
 #define OFFLESS_PRIV_COLD [[noreturn, maybe_unused]] static __host__ __device__ __noinline__
@@ -60,41 +57,60 @@ OFFLESS_PRIV_INLINE offless_priv_site offless_priv_make_site(const char *text, b
 #define OFFLESS_PRIV_COLD __attribute__((noreturn, noinline, cold, unused)) static
 #endif
 
-#ifdef OFFLESS_PRIV_DEVICE
-#define OFFLESS_PRIV_THREAD " in block (%u, %u, %u), thread (%u, %u, %u)\n"
+/* On a failure, a thread that OFFLESS_PRIV_REPORTS() prints it, and every thread stops. */
+#if defined(OFFLESS_PRIV_DEVICE)
+/* One thread reports. A trap from another would cut its message off, so those wait, for a bounded
+ * time in case the scheduler cannot run the reporter beside them. */
+OFFLESS_PRIV_INLINE bool offless_priv_is_first_to_fail(void)
+{
+    static unsigned reported;
+    if (atomicExch(&reported, 1U) == 0)
+        return true;
+    const long long start = clock64();
+    while (clock64() - start < 1LL << 31) {
+    }
+    return false;
+}
+#define OFFLESS_PRIV_REPORT(format, ...)                                                    \
+    printf(format " in block (%u, %u, %u), thread (%u, %u, %u)\n", __VA_ARGS__, blockIdx.x, \
+           blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z)
+#define OFFLESS_PRIV_REPORTS() offless_priv_is_first_to_fail()
+#define OFFLESS_PRIV_STOP() \
+    __trap();               \
+    __builtin_unreachable()
+#elif defined(_OPENMP) && (defined(__NVPTX__) || defined(__AMDGCN__))
+/* OpenMP's target regions have no stderr. */
+#define OFFLESS_PRIV_REPORT(format, ...) printf(format "\n", __VA_ARGS__)
+#define OFFLESS_PRIV_REPORTS() true
+#define OFFLESS_PRIV_STOP() __builtin_trap()
+#else
+#define OFFLESS_PRIV_REPORT(format, ...) (void)fprintf(stderr, format "\n", __VA_ARGS__)
+#define OFFLESS_PRIV_REPORTS() true
+#define OFFLESS_PRIV_STOP() \
+    (void)fflush(stderr);   \
+    abort()
+#endif
 
 OFFLESS_PRIV_COLD void offless_priv_fail(const char *site, long long index, long long first,
                                          long long last, int dimension)
 {
-    /* One thread reports. A trap from another would cut its message off, so those wait, for a
-     * bounded time in case the scheduler cannot run the reporter beside them. */
-    static unsigned reported;
-    if (atomicExch(&reported, 1U) != 0) {
-        const long long start = clock64();
-        while (clock64() - start < 1LL << 31) {
-        }
-    } else if (dimension == OFFLESS_PRIV_NO_DIMENSION) {
-        printf(OFFLESS_PRIV_BAD_DIMENSION OFFLESS_PRIV_THREAD, site, index, first, last, blockIdx.x,
-               blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z);
-    } else {
-        printf(OFFLESS_PRIV_BAD_INDEX OFFLESS_PRIV_THREAD, site, index, first, last, dimension,
-               blockIdx.x, blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z);
+    if (OFFLESS_PRIV_REPORTS()) {
+        if (dimension == OFFLESS_PRIV_NO_DIMENSION)
+            OFFLESS_PRIV_REPORT("%s: dimension %lld not in %lld .. %lld", site, index, first, last);
+        else
+            OFFLESS_PRIV_REPORT("%s: index %lld not in %lld .. %lld (dimension %d)", site, index,
+                                first, last, dimension);
     }
-    __trap();
-    __builtin_unreachable();
+    OFFLESS_PRIV_STOP();
 }
-#else
-OFFLESS_PRIV_COLD void offless_priv_fail(const char *site, long long index, long long first,
-                                         long long last, int dimension)
+
+/* A failure with no values to show. */
+OFFLESS_PRIV_COLD void offless_priv_fail_because(const char *site, const char *cause)
 {
-    if (dimension == OFFLESS_PRIV_NO_DIMENSION)
-        (void)fprintf(stderr, OFFLESS_PRIV_BAD_DIMENSION "\n", site, index, first, last);
-    else
-        (void)fprintf(stderr, OFFLESS_PRIV_BAD_INDEX "\n", site, index, first, last, dimension);
-    (void)fflush(stderr);
-    abort();
+    if (OFFLESS_PRIV_REPORTS())
+        OFFLESS_PRIV_REPORT("%s: %s", site, cause);
+    OFFLESS_PRIV_STOP();
 }
-#endif
 
 /* Widening here, and not at each check, keeps that work out of the path that passes. */
 OFFLESS_PRIV_COLD void offless_priv_fail32(const char *site, int32_t index, int32_t first,

@@ -15,19 +15,15 @@
 
 #include "slice.h"
 
-#define OFFLESS_DESCRIPTOR(name, element, rank) \
-    OFFLESS_DESCRIPTOR_WITH(name, element, OFFLESS_ROW_MAJOR, rank)
+/* Declares the type `name`; the last argument is its rank. */
+#define OFFLESS_DESCRIPTOR(name, element, ...)                                                 \
+    OFFLESS_PRIV_DECLARE(OFFLESS_PRIV_PLAIN_DESCRIPTOR, OFFLESS_PRIV_COUNT(__VA_ARGS__), name, \
+                         element, __VA_ARGS__)
 
 /* The same, with OFFLESS_COLUMN_MAJOR or OFFLESS_WIDE (whose pairs are offless_wide_bounds). */
-#define OFFLESS_DESCRIPTOR_WITH(name, element, options, rank)                         \
-    OFFLESS_PRIV_ASSERT(                                                              \
-        ((options) | 5) == 5,                                                         \
-        "offless: a descriptor's options are OFFLESS_COLUMN_MAJOR and OFFLESS_WIDE"); \
-    OFFLESS_PRIV_ASSERT((rank) >= 1 && (rank) <= OFFLESS_MAX_RANK,                    \
-                        "offless: an array has 1 to 7 dimensions");                   \
-    OFFLESS_PRIV_DECLARE_DESCRIPTOR(name, element,                                    \
-                                    ((uint32_t)(options) | OFFLESS_PRIV_DESCRIPTOR |  \
-                                     (uint32_t)(rank) << 4 | ((1U << (rank)) - 1) * 0x10100U))
+#define OFFLESS_DESCRIPTOR_WITH(name, element, options, ...)                                  \
+    OFFLESS_PRIV_DECLARE(OFFLESS_PRIV_DESCRIPTOR_WITH, OFFLESS_PRIV_COUNT(__VA_ARGS__), name, \
+                         element, options, __VA_ARGS__)
 
 /* Writes a's bounds to `pairs`, which must outlive *out, and makes *out describe a. */
 #define OFFLESS_DESCRIBE(out, pairs, a)                                                           \
@@ -36,5 +32,19 @@
                           "a wide descriptor"),                                                   \
      OFFLESS_PRIV_REQUIRE_ELEMENTS(out, a), OFFLESS_PRIV_REQUIRE_RANK(out, a),                    \
      OFFLESS_PRIV_STORE(out, pairs, OFFLESS_PRIV_WHOLE(a)))
+
+/* ---- Private from here on. ---- */
+
+#define OFFLESS_PRIV_PLAIN_DESCRIPTOR(name, element, rank) \
+    OFFLESS_PRIV_DESCRIPTOR_WITH(name, element, OFFLESS_ROW_MAJOR, rank)
+#define OFFLESS_PRIV_DESCRIPTOR_WITH(name, element, options, rank)                    \
+    OFFLESS_PRIV_ASSERT(                                                              \
+        ((options) | 5) == 5,                                                         \
+        "offless: a descriptor's options are OFFLESS_COLUMN_MAJOR and OFFLESS_WIDE"); \
+    OFFLESS_PRIV_ASSERT((rank) >= 1 && (rank) <= OFFLESS_MAX_RANK,                    \
+                        "offless: an array has 1 to 7 dimensions");                   \
+    OFFLESS_PRIV_DECLARE_DESCRIPTOR(name, element,                                    \
+                                    ((uint32_t)(options) | OFFLESS_PRIV_DESCRIPTOR |  \
+                                     (uint32_t)(rank) << 4 | ((1U << (rank)) - 1) * 0x10100U))
 
 #endif

@@ -19,21 +19,12 @@
          OFFLESS_PRIV_ACCEPTS(OFFLESS_PRIV_TAG(from)->record, OFFLESS_PRIV_TAG(to)->record) && \
              !OFFLESS_PRIV_IS_CONST((to).data),                                                \
          "offless: the records must match, and the destination's cannot be const"),            \
+     OFFLESS_PRIV_REQUIRE_BYTES(to),                                                           \
      offless_priv_copy_records(OFFLESS_PRIV_WHOLE(to), OFFLESS_PRIV_LANES_OF(to),              \
                                OFFLESS_PRIV_WHOLE(from), OFFLESS_PRIV_LANES_OF(from),          \
                                OFFLESS_PRIV_SLOTS_OF(to), stream))
 
 /* ---- Private from here on. ---- */
-
-/* A record's fields in order, encoded as private/record/fields.h says. */
-typedef struct offless_priv_slots {
-    uint64_t slot[OFFLESS_PRIV_MAX_FIELDS];
-} offless_priv_slots;
-
-#define OFFLESS_PRIV_LIST_SLOT(fields, k) OFFLESS_PRIV_SLOT_IN(fields, k),
-#define OFFLESS_PRIV_SLOTS_OF(a)               \
-    (OFFLESS_PRIV_LITERAL(offless_priv_slots){ \
-        {OFFLESS_PRIV_SLOTS(OFFLESS_PRIV_LIST_SLOT, OFFLESS_PRIV_FIELDS(a))}})
 
 OFFLESS_API offless_status offless_priv_copy_records(offless_priv_result to, uint32_t to_lanes,
                                                      offless_priv_result from, uint32_t from_lanes,

@@ -20,10 +20,10 @@
 /* Allocates dense elements, given a first and a last bound for each dimension. Bounds that
  * contradict the type are refused. A descriptor gets its pairs too, where the host can read them
  * and, unless `space` is OFFLESS_HOST, kernels can. */
-#define OFFLESS_NEW(out, space, ...)                                   \
-    (OFFLESS_PRIV_REQUIRE_PAIRS(*(out), __VA_ARGS__),                  \
-     offless_priv_new(out, OFFLESS_PRIV_KIND_OF(out), space, false, 0, \
-                      OFFLESS_PRIV_INDICES(__VA_ARGS__)))
+#define OFFLESS_NEW(out, space, ...)                                                      \
+    (OFFLESS_PRIV_REQUIRE_PAIRS(*(out), __VA_ARGS__), OFFLESS_PRIV_REQUIRE_BYTES(*(out)), \
+     offless_priv_new_given(out, OFFLESS_PRIV_KIND_OF(out), space, false, 0,              \
+                            OFFLESS_PRIV_INDICES(__VA_ARGS__)))
 
 /* The same with padded rows, for an array whose fastest dimension starts with `ghosts` ghost cells
  * (the bounds include them): in every row, the element after those is aligned. */
@@ -32,14 +32,15 @@
                           "offless: a descriptor is dense, and cannot be padded"),               \
      OFFLESS_PRIV_REQUIRE(!OFFLESS_PRIV_IS_SPLIT(OFFLESS_PRIV_CODE(*(out))),                     \
                           "offless: SoA and AoSoA cannot be padded"),                            \
-     OFFLESS_PRIV_REQUIRE_PAIRS(*(out), __VA_ARGS__),                                            \
-     offless_priv_new(out, OFFLESS_PRIV_KIND_OF(out), space, true,                               \
-                      OFFLESS_PRIV_INDEX(ghosts).value, OFFLESS_PRIV_INDICES(__VA_ARGS__)))
+     OFFLESS_PRIV_REQUIRE_PAIRS(*(out), __VA_ARGS__), OFFLESS_PRIV_REQUIRE_BYTES(*(out)),        \
+     offless_priv_new_given(out, OFFLESS_PRIV_KIND_OF(out), space, true,                         \
+                            offless_priv_signed(OFFLESS_PRIV_INDEX(ghosts)),                     \
+                            OFFLESS_PRIV_INDICES(__VA_ARGS__)))
 
 /* Allocates dense elements with the bounds of `other`, an array or descriptor of the same rank and
  * any element type. A fixed bound slides them, as in OFFLESS_CONVERT. */
-#define OFFLESS_NEW_LIKE(out, space, other) \
-    (OFFLESS_PRIV_REQUIRE_RANK(out, other), \
+#define OFFLESS_NEW_LIKE(out, space, other)                                     \
+    (OFFLESS_PRIV_REQUIRE_RANK(out, other), OFFLESS_PRIV_REQUIRE_BYTES(*(out)), \
      offless_priv_new_like(out, OFFLESS_PRIV_KIND_OF(out), space, OFFLESS_PRIV_REGION(other)))
 
 /* Frees an allocation, given a view of all of it, and sets *a to OFFLESS_EMPTY; freeing that does
@@ -65,11 +66,6 @@ typedef struct offless_priv_kind {
     size_t alignment;
 } offless_priv_kind;
 
-#ifdef __cplusplus
-#define OFFLESS_PRIV_LITERAL(type) type
-#else
-#define OFFLESS_PRIV_LITERAL(type) (type)
-#endif
 #define OFFLESS_PRIV_KIND_OF(out)                                                            \
     (OFFLESS_PRIV_LITERAL(offless_priv_kind){OFFLESS_PRIV_FORM_IN(OFFLESS_PRIV_TAG(*(out))), \
                                              sizeof *(out)->data, OFFLESS_PRIV_ALIGNMENT(out)})
@@ -80,5 +76,25 @@ OFFLESS_API offless_status offless_priv_new(void *view, offless_priv_kind kind, 
 OFFLESS_API offless_status offless_priv_new_like(void *view, offless_priv_kind kind,
                                                  offless_space space, offless_region like);
 OFFLESS_API offless_status offless_priv_free(void *view, offless_priv_kind kind);
+
+/* offless_priv_new, for bounds as the user gave them. */
+static inline offless_status offless_priv_new_given(void *view, offless_priv_kind kind,
+                                                    offless_space space, bool padded,
+                                                    int64_t ghosts, const offless_priv_index *given)
+{
+    offless_priv_index bounds[2 * OFFLESS_MAX_RANK] = OFFLESS_PRIV_ZERO;
+    for (int d = 0; d < OFFLESS_PRIV_RANK(kind.form.code); d++) {
+        const offless_priv_range range = offless_priv_read_bounds(kind.form.code, d, given);
+        if (!range.valid) {
+            offless_priv_set_error(
+                "%s: an unsigned bound is too large, or has wrapped (dimension %d)",
+                padded ? "OFFLESS_NEW_PADDED" : "OFFLESS_NEW", d);
+            return OFFLESS_ERROR_OVERFLOW;
+        }
+        bounds[d + d].value = range.first;
+        bounds[d + d + 1].value = range.last;
+    }
+    return offless_priv_new(view, kind, space, padded, ghosts, bounds);
+}
 
 #endif

@@ -15,6 +15,7 @@
 #define OFFLESS_RECORD_H
 
 #include "private/record/fields.h"
+#include "private/record/views.h"
 #include "slice.h"
 
 /* Declares the plain struct `name` from 1 to 32 (type, field) pairs. Its size is what C gives it.

@@ -13,16 +13,18 @@
 #include "private/view/derive.h"
 #include "private/view/widths.h"
 
-/* Any array or descriptor as an offless_region. */
-#define OFFLESS_REGION(a) (OFFLESS_PRIV_REQUIRE_WHOLE(a), OFFLESS_PRIV_REGION(a))
+/* Any array or descriptor as an offless_region. Whatever takes a region treats elements as bytes,
+ * so in C++ they must satisfy offless_copies_as_bytes. */
+#define OFFLESS_REGION(a) \
+    (OFFLESS_PRIV_REQUIRE_WHOLE(a), OFFLESS_PRIV_REQUIRE_BYTES(a), OFFLESS_PRIV_REGION(a))
 
 /* The way back. Refuses another element type or rank, a read-only region for writable elements,
  * and whatever *out cannot represent. A fixed bound slides, as in OFFLESS_CONVERT. */
-#define OFFLESS_VIEW(out, region)                                         \
+#define OFFLESS_VIEW(out, ...)                                            \
     (OFFLESS_PRIV_REQUIRE_ARRAY(out), OFFLESS_PRIV_REQUIRE_WHOLE(*(out)), \
      OFFLESS_PRIV_STORE(                                                  \
          out, OFFLESS_PRIV_NULL,                                          \
-         offless_priv_view(OFFLESS_PRIV_BLANK(*(out)), OFFLESS_PRIV_ALIGNMENT(out), region)))
+         offless_priv_view(OFFLESS_PRIV_BLANK(*(out)), OFFLESS_PRIV_ALIGNMENT(out), __VA_ARGS__)))
 
 /* Bytes in an element of the type; 0 for OFFLESS_OPAQUE and for an unknown value. */
 OFFLESS_PRIV_PUBLIC size_t offless_type_size(offless_type type)
@@ -57,6 +59,12 @@ OFFLESS_PRIV_PUBLIC offless_status offless_region_section(offless_region *out, o
         return OFFLESS_ERROR_RANK;
     int64_t position = 0;
     const int64_t stride = whole.dim[d].stride;
+    /* An `unsigned` that wrapped on its way here would make the range look empty. */
+    step = offless_priv_unwrap(step);
+    if (step > 0 && last <= OFFLESS_PRIV_MAX32 && !offless_priv_contains(whole.dim[d], first))
+        first = offless_priv_unwrap(first);
+    if (step < 0 && first <= OFFLESS_PRIV_MAX32 && !offless_priv_contains(whole.dim[d], last))
+        last = offless_priv_unwrap(last);
     status = offless_priv_cut(&whole.dim[d], &position, first, last, step);
     if (status != OFFLESS_OK)
         return status;
@@ -84,6 +92,7 @@ OFFLESS_PRIV_PUBLIC offless_status offless_region_interior(offless_region *out,
         widths == OFFLESS_PRIV_NULL ? OFFLESS_ERROR_NULL : offless_region_check(whole);
     for (int d = 0; status == OFFLESS_OK && d < whole.rank; d++) {
         const offless_dim dim = whole.dim[d];
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it loses the count. */
         if (widths[d] < 0)
             status = OFFLESS_ERROR_ARGUMENT;
         else if (widths[d] > dim.length / 2)

@@ -19,6 +19,19 @@ typedef enum offless_type {
     OFFLESS_PRIV_TYPES(OFFLESS_PRIV_ENUMERATOR)
 } offless_type;
 
+#ifdef __cplusplus
+extern "C++" {
+/* Whether copying an element's bytes copies its value, as the library and the bridges assume.
+ * Specialise it as true for a class whose own copy constructor does no more than that. */
+template <class Element>
+inline constexpr bool offless_copies_as_bytes = __is_trivially_copyable(Element) ||
+                                                __is_trivially_constructible(Element,
+                                                                             const Element &);
+template <class Element, size_t count>
+inline constexpr bool offless_copies_as_bytes<Element[count]> = offless_copies_as_bytes<Element>;
+}
+#endif
+
 /* One dimension of a region. */
 typedef struct offless_dim {
     int64_t first;  /* The lowest index. */
@@ -45,5 +58,22 @@ typedef struct offless_bounds {
 typedef struct offless_wide_bounds {
     int64_t first, last;
 } offless_wide_bounds;
+
+/* The sizes of a launch along its three axes. In CUDA it converts to dim3. */
+typedef struct offless_axes {
+    unsigned x, y, z;
+#ifdef __CUDACC__
+    __host__ __device__ operator dim3() const
+    {
+        return dim3(x, y, z);
+    }
+#endif
+} offless_axes;
+
+/* What OFFLESS_LAUNCH gives. Valid even for an empty range, where the loops then do nothing. */
+typedef struct offless_launch {
+    offless_axes grid;  /* In blocks. */
+    offless_axes block; /* In threads, at most 256. */
+} offless_launch;
 
 #endif

@@ -7,9 +7,9 @@ stops() {
     local output status=0 suffix='' line
     output=$("$builddir/tests/core/fault" "$1" "$2" 2>&1) || status=$?
     [ $status != 77 ] || return 77
-    [ "$1" = host ] || suffix=' in block (*, 0, 0), thread (*, 0, 0)'
+    [ "$1" = host ] || suffix=' in block (*, 0, *), thread (*, 0, 0)'
     [ "$1$2" != device1 ] || suffix=' in block (3, 0, 0), thread (5, 0, 0)'
-    line=$(grep -n -e "case $2:" -e GRID_FOR "$srcdir/tests/core/fault.c" | sed 's/:.*//; q')
+    line=$(grep -n -e "case $2: return" -e "Case $2\." "$srcdir/tests/core/fault.c" | sed 's/:.*//; q')
     echo "status $status: $output"
     [[ $status != 0 && $output != *$'\n'* && $output == *"fault.c:$line: $3"$suffix ]]
 }
@@ -30,7 +30,15 @@ for where in host device; do
     check "$where: a run-time dimension is checked" stops $where 7 'pressure: dimension 2 not in 0 .. 1'
     check "$where: a grid loop's range is checked" \
         stops $where 8 'flux: index 4294967296 not in -2 .. 2 (dimension 0)'
+    check "$where: an unsigned range is not cut to an empty one" \
+        stops $where 12 'flux: index 3000000000 not in -2 .. 2 (dimension 0)'
+    null='the array is null: freed, or never given memory'
+    check "$where: an array of constant bounds needs memory" stops $where 9 "freed: $null"
+    check "$where: so does a descriptor" stops $where 10 "no_ref: $null"
+    check "$where: a null descriptor has no bounds" stops $where 11 "no_ref: $null"
 done
+check "device: a launch with a spare axis would visit elements twice" \
+    stops device 13 'pressure: the launch has more axes than the grid loop has dimensions'
 
 cat >"$work/switch.c" <<'EOF'
 #include <offless/offless.h>

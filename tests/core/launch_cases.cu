@@ -25,6 +25,8 @@ OFFLESS_ARRAY_WITH(columns, int, OFFLESS_COLUMN_MAJOR, OFFLESS_ANY, OFFLESS_ANY)
 OFFLESS_ARRAY_WITH(hyper, int, OFFLESS_WIDE, OFFLESS_RANGE(1, 3), OFFLESS_ANY, OFFLESS_FROM(-2),
                    OFFLESS_ANY);
 OFFLESS_ARRAY_WITH(huge, char, OFFLESS_WIDE, OFFLESS_FROM(0), OFFLESS_FROM(0), OFFLESS_FROM(0));
+OFFLESS_ARRAY_WITH(six, int, OFFLESS_COLUMN_MAJOR, OFFLESS_ANY, OFFLESS_ANY, OFFLESS_ANY,
+                   OFFLESS_ANY, OFFLESS_ANY, OFFLESS_ANY);
 OFFLESS_ARRAY(halo_tile, int, OFFLESS_RANGE(-1, 16), OFFLESS_RANGE(-1, 16));
 
 static int *zeros(size_t count)
@@ -68,7 +70,9 @@ extern "C" void visits_each_element_once(void)
                              {5, 0, 7},
                              {5, 7, 0},
                              {INT32_MAX - 299, 300, 300},
-                             {INT32_MIN, 70, 33}};
+                             {INT32_MIN, 70, 33},
+                             {1, 5, 100000},
+                             {1, 129, 9001}};
     for (const int *shape : shapes) {
         cover<rows>(shape[0], shape[1], shape[2], NULL);
         cover<columns>(shape[0], shape[1], shape[2], NULL);
@@ -96,6 +100,29 @@ extern "C" void a_range_of_rank_4_leaves_the_rest_alone(void)
     RUN(visit_part, OFFLESS_LAUNCH_RANGE(a, 1, 3, -69999, 0, -1, 0, 4, 4), a);
     OFFLESS_GRID_FOR (a, i, j, k, l)
         MUST(OFFLESS_AT(a, i, j, k, l) == (j > -70000 && j < 1 && k > -2 && k < 1 && l == 4));
+}
+
+static __global__ void visit_rank_6(six a)
+{
+    OFFLESS_GRID_FOR (a, i, j, k, l, m, n)
+        atomicAdd(&OFFLESS_AT(a, i, j, k, l, m, n), 1);
+}
+
+extern "C" void threads_along_z_share_the_outer_dimensions(void)
+{
+    const int shapes[][6] = {{4, 4, 4, 100000, 1, 1}, {5, 3, 7, 11, 13, 17},
+                             {1, 1, 1, 1, 3, 700001}, {3, 3, 3, 50001, 2, 2},
+                             {2, 2, 0, 5, 5, 5},      {2, 2, 5, 5, 0, 5}};
+    const offless_launch odd = {{1, 2, 37}, {3, 1, 5}};
+    for (const int *n : shapes)
+        for (int own = 0; own < 2; own++) {
+            const size_t count = (size_t)n[0] * n[1] * n[2] * n[3] * n[4] * n[5];
+            six a;
+            MUST(OFFLESS_WRAP(&a, zeros(count), 1, n[0], 1, n[1], 1, n[2], 1, n[3], 1, n[4], 1,
+                              n[5]) == OFFLESS_OK);
+            RUN(visit_rank_6, own ? odd : OFFLESS_LAUNCH(a), a);
+            expect_ones(a.data, count);
+        }
 }
 
 template <class Plane> static __global__ void note_lane(Plane a)

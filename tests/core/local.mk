@@ -1,11 +1,11 @@
 # Tests of the core headers.
 
 CORE_BOTH = tests/core/array.c tests/core/descriptor.c tests/core/loop.c tests/core/region.c \
-    tests/core/slice.c tests/core/wrap.c
+    tests/core/slice.c tests/core/unsigned.c tests/core/wrap.c
 
 check_PROGRAMS += tests/core/core tests/core/fault
 TESTS += tests/core/core
-tests_core_core_SOURCES = $(CORE_BOTH) tests/core/launch.c tests/core/types.h
+tests_core_core_SOURCES = $(CORE_BOTH) tests/core/launch.c tests/core/literal.c tests/core/types.h
 tests_core_core_CFLAGS = $(TEST_CFLAGS)
 tests_core_core_LDADD = $(CORE_DEVICE) $(TEST_LIBS)
 EXTRA_tests_core_core_DEPENDENCIES = $(CORE_DEVICE) tests/support/libsupport.la
@@ -24,8 +24,8 @@ check_PROGRAMS += tests/core/nvrtc
 tests_core_nvrtc_LDADD = $(CUDA_LIBDIR:%=-L%) $(CUDA_LIBDIR:%=-R%) -lnvrtc
 endif
 
-CORE_SHELL = tests/core/checks.sh tests/core/codegen.sh tests/core/misuse.sh \
-    tests/core/portability.sh
+CORE_SHELL = tests/core/checks.sh tests/core/codegen.sh tests/core/languages.sh \
+    tests/core/misuse.sh tests/core/portability.sh
 TESTS += $(CORE_SHELL)
 EXTRA_DIST += $(CORE_SHELL) tests/core/codegen_host.c tests/core/codegen_kernels.cu \
-    tests/core/everything.c
+    tests/core/classes.cpp tests/core/everything.c

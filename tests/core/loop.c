@@ -119,3 +119,21 @@ BOTH(loop, a_launch_puts_the_fastest_dimension_on_x_within_cudas_limits)
                launch.block.z ==
            1);
 }
+
+BOTH(grid, an_empty_range_may_have_other_bounds_outside_the_array)
+{
+    int memory[8 * 8] = {0}, trips = 0;
+    const unsigned none = 0;
+    from1_2 a = OFFLESS_EMPTY;
+    wide_from0 wide = OFFLESS_EMPTY;
+    EXPECT_OK(OFFLESS_WRAP(&a, memory, 1, 8, 1, 8));
+    EXPECT_OK(OFFLESS_WRAP(&wide, memory, 0, 7));
+    OFFLESS_GRID_FOR_RANGE (a, (i, 7, 3), (j, 1, 9))
+        trips++;
+    OFFLESS_GRID_FOR_RANGE (a, (i, 0, 9), (j, 1, none - 1))
+        trips++;
+    OFFLESS_GRID_FOR_RANGE (wide, (i, 0, none - 1))
+        trips++;
+    EXPECT_EQ(trips, 0);
+    EXPECT_EQ(OFFLESS_LAUNCH_RANGE(a, 7, 3, 1, 9).grid.y, 1);
+}

@@ -65,6 +65,10 @@ bounds of the wrong width|OFFLESS_DESCRIBE(&r, wide, a)|offless_bounds
 the constant size of a type that has none|(void)OFFLESS_ELEMENTS(plane)|constant size
 rank 8|OFFLESS_DESCRIPTOR(t, int, 8)|1 to 7 dimensions
 a fixed bound past 32 bits|OFFLESS_ARRAY(t, int, OFFLESS_FROM(1LL << 31))|OFFLESS_WIDE
+a fixed first bound that has wrapped|OFFLESS_ARRAY_WITH(t, int, OFFLESS_WIDE, OFFLESS_FROM(-2U))|has wrapped
+a fixed first bound past INT64_MAX|OFFLESS_ARRAY_WITH(t, int, OFFLESS_WIDE, OFFLESS_FROM(1ULL << 63))|has wrapped
+a fixed last bound past INT64_MAX|OFFLESS_ARRAY_WITH(t, int, OFFLESS_WIDE, OFFLESS_RANGE(0, 1ULL << 63))|overflow
+a fixed last bound that has wrapped|OFFLESS_ARRAY_WITH(t, int, OFFLESS_WIDE, OFFLESS_RANGE(-3, -1U))|overflow
 a constant shape past 32 bits|OFFLESS_ARRAY(t, int, OFFLESS_RANGE(0, 65535), OFFLESS_RANGE(0, 32767))|OFFLESS_WIDE
 a strided descriptor|OFFLESS_DESCRIPTOR_WITH(t, int, OFFLESS_STRIDED, 1)|options are
 EOF

@@ -2,6 +2,8 @@
 #ifndef OFFLESS_PRIV_COMPILER_H
 #define OFFLESS_PRIV_COMPILER_H
 
+#include "empty.h"
+
 #ifdef __CUDACC_RTC__
 /* NVRTC has no standard headers. These agree with libcu++'s. */
 typedef signed char int8_t;
@@ -62,19 +64,12 @@ typedef unsigned long long uint64_t;
 #define OFFLESS_PRIV_FOLDED constexpr OFFLESS_PRIV_INLINE
 #define OFFLESS_PRIV_TYPEOF(x) decltype(x)
 #define OFFLESS_PRIV_NULL nullptr
-#define OFFLESS_PRIV_ZERO \
-    {                     \
-    }
 #define OFFLESS_PRIV_ALIGNOF(type) alignof(type)
 #define OFFLESS_PRIV_ASSERT static_assert
 #else
 #define OFFLESS_PRIV_FOLDED OFFLESS_PRIV_INLINE
 #define OFFLESS_PRIV_TYPEOF(x) __typeof__(x)
 #define OFFLESS_PRIV_NULL NULL
-#define OFFLESS_PRIV_ZERO \
-    {                     \
-        0                 \
-    }
 #define OFFLESS_PRIV_ALIGNOF(type) _Alignof(type)
 #define OFFLESS_PRIV_ASSERT _Static_assert
 #endif

@@ -2,9 +2,9 @@
 #ifndef OFFLESS_PRIV_FIELDS_C_H
 #define OFFLESS_PRIV_FIELDS_C_H
 
-#define OFFLESS_PRIV_NAMED(type) __typeof__(type)
-#define OFFLESS_PRIV_EITHER(first, a, b) __typeof__(*__builtin_choose_expr(first, (a *)0, (b *)0))
-#define OFFLESS_PRIV_OFFSETOF(record, name) offsetof(record, name)
+#include "../view/capture.h"
+#include "declare.h"
+#include "spot.h"
 
 /* Declares v, a copy of the array, and v##_offset and v##_spot for the record at the indices. */
 #define OFFLESS_PRIV_LOCATE(v, a, site, ...)                                                     \
@@ -13,7 +13,8 @@
 /* clang-format off */
 #define OFFLESS_PRIV_LOCATE_AS(v, a, site, count, ...)                  \
     const __auto_type v = (a);                                          \
-    _Static_assert(count == OFFLESS_RANK(v), OFFLESS_PRIV_WRONG_COUNT); \
+    _Static_assert(count == OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(v)), OFFLESS_PRIV_WRONG_COUNT); \
+    OFFLESS_PRIV_CHECK_DATA(v, site);                                   \
     int64_t v##_offset = 0;                                             \
     OFFLESS_PRIV_JOIN(OFFLESS_PRIV_TERMS_, count)(v, site, __VA_ARGS__) \
     const offless_priv_spot v##_spot = offless_priv_spot64(             \
@@ -23,12 +24,24 @@
 /* AoS is reached as a struct, which tells the compiler more about alignment and aliasing. */
 #define OFFLESS_PRIV_AS_STRUCT(v) ((__typeof__(v.offless_priv_tag->record))v.data + v##_offset)
 
-#define OFFLESS_PRIV_FIELD(...) \
-    OFFLESS_PRIV_WITH(OFFLESS_PRIV_FIELD_AS, OFFLESS_PRIV_FRESH, __VA_ARGS__)
+/* As in OFFLESS_PRIV_ADDRESS, the first of two ways keeps a compound literal alive. */
+#define OFFLESS_PRIV_FIELD(a, field, site, ...)                                      \
+    __builtin_choose_expr(                                                           \
+        OFFLESS_PRIV_HAS_LITERAL(a),                                                 \
+        (__typeof__(&OFFLESS_PRIV_TAG(a)->record->field))offless_priv_field_of(      \
+            OFFLESS_PRIV_ERASED(a), OFFLESS_PRIV_INDICES(__VA_ARGS__), site,         \
+            OFFLESS_PRIV_FIELD_OFFSET(a, field), OFFLESS_PRIV_FIELD_SIZE(a, field)), \
+        OFFLESS_PRIV_WITH(OFFLESS_PRIV_FIELD_AS, OFFLESS_PRIV_FRESH, a, field, site, __VA_ARGS__))
 #define OFFLESS_PRIV_GET(...) \
     OFFLESS_PRIV_WITH(OFFLESS_PRIV_GET_AS, OFFLESS_PRIV_FRESH, __VA_ARGS__)
-#define OFFLESS_PRIV_SET(...) \
-    OFFLESS_PRIV_WITH(OFFLESS_PRIV_SET_AS, OFFLESS_PRIV_FRESH, __VA_ARGS__)
+#define OFFLESS_PRIV_SET(a, value, site, ...)                                          \
+    __builtin_choose_expr(                                                             \
+        OFFLESS_PRIV_HAS_LITERAL(value),                                               \
+        offless_priv_set_in(                                                           \
+            OFFLESS_PRIV_ERASED(a), OFFLESS_PRIV_INDICES(__VA_ARGS__), site,           \
+            OFFLESS_PRIV_SLOTS_OF(a),                                                  \
+            (const __typeof__(OFFLESS_PRIV_FIELDS(a)->offless_priv_plain)[1]){value}), \
+        OFFLESS_PRIV_WITH(OFFLESS_PRIV_SET_AS, OFFLESS_PRIV_FRESH, a, value, site, __VA_ARGS__))
 
 #define OFFLESS_PRIV_FIELD_AS(v, a, field, site, ...)                             \
     __extension__({                                                               \
@@ -88,6 +101,44 @@ OFFLESS_PRIV_INLINE void offless_priv_scatter(void *data, const offless_priv_spo
     if (size != 0)
         __builtin_memcpy(offless_priv_reach(data, *spot, offset, size),
                          (const char *)value + offset, size);
+}
+
+OFFLESS_PRIV_INLINE offless_priv_spot offless_priv_spot_of(const void *view,
+                                                           const offless_priv_facts *facts,
+                                                           const offless_priv_index *indices,
+                                                           offless_priv_site site)
+{
+    const uint32_t code = facts->form.code;
+    return offless_priv_spot64(code, offless_priv_words_of(view, code),
+                               offless_priv_offset_of(view, &facts->form, indices, site),
+                               facts->element_size);
+}
+
+OFFLESS_PRIV_INLINE void *offless_priv_field_of(const void *view, const offless_priv_facts *facts,
+                                                const offless_priv_index *indices,
+                                                offless_priv_site site, size_t offset, size_t size)
+{
+    if (!OFFLESS_PRIV_IS_SPLIT(facts->form.code))
+        return (char *)offless_priv_element_of(view, facts, indices, site) + offset;
+    return offless_priv_reach(offless_priv_data_of(view),
+                              offless_priv_spot_of(view, facts, indices, site), offset, size);
+}
+
+#define OFFLESS_PRIV_SCATTER_SLOT(slots, k) \
+    offless_priv_scatter(data, &spot, value, (slots).slot[k]);
+OFFLESS_PRIV_INLINE void offless_priv_set_in(const void *view, const offless_priv_facts *facts,
+                                             const offless_priv_index *indices,
+                                             offless_priv_site site, offless_priv_slots slots,
+                                             const void *value)
+{
+    if (!OFFLESS_PRIV_IS_SPLIT(facts->form.code)) {
+        __builtin_memcpy(offless_priv_element_of(view, facts, indices, site), value,
+                         facts->element_size);
+        return;
+    }
+    void *const data = offless_priv_data_of(view);
+    const offless_priv_spot spot = offless_priv_spot_of(view, facts, indices, site);
+    OFFLESS_PRIV_SLOTS(OFFLESS_PRIV_SCATTER_SLOT, slots)
 }
 
 #endif

@@ -2,16 +2,11 @@
 #ifndef OFFLESS_PRIV_FIELDS_CXX_H
 #define OFFLESS_PRIV_FIELDS_CXX_H
 
-extern "C++" {
+#include "../view/capture.h"
+#include "declare.h"
+#include "spot.h"
 
-template <class Element> using offless_priv_named = Element;
-#define OFFLESS_PRIV_NAMED(type) offless_priv_named<type>
-#define OFFLESS_PRIV_EITHER(first, a, b) typename offless_priv_choose<first, a, b>::type
-#ifdef __CUDACC_RTC__
-#define OFFLESS_PRIV_OFFSETOF(record, name) ((size_t)__INTADDR__(&((record *)0)->name))
-#else
-#define OFFLESS_PRIV_OFFSETOF(record, name) offsetof(record, name)
-#endif
+extern "C++" {
 
 template <class View> using offless_priv_fields_of = decltype(View::offless_priv_tag::fields);
 template <class View>

@@ -15,6 +15,7 @@
 
 #include "../../types.h"
 #include "../base/macro.h"
+#include "traits.h"
 
 /* The code: 3 bits of options, this flag, the rank, and two masks with one bit a dimension. */
 #define OFFLESS_PRIV_DESCRIPTOR 8U
@@ -30,6 +31,10 @@
 #define OFFLESS_PRIV_SOA_LANES 511U
 #define OFFLESS_PRIV_IS_SPLIT(code) (OFFLESS_PRIV_LANES(code) != 0)
 #define OFFLESS_PRIV_IS_SOA(code) (OFFLESS_PRIV_LANES(code) == OFFLESS_PRIV_SOA_LANES)
+
+/* One of two types, by OFFLESS_WIDE. */
+#define OFFLESS_PRIV_PICK(code, narrow, wide) \
+    OFFLESS_PRIV_EITHER(OFFLESS_PRIV_HAS(code, OFFLESS_WIDE), wide, narrow)
 
 /* How many of 7 bits are set, from a table of the counts of 0 .. 15. */
 #define OFFLESS_PRIV_ONES_OF_4(bits) ((uint64_t)0x4332322132212110 >> ((bits) << 2) & 15U)
@@ -57,6 +62,18 @@
 #define OFFLESS_PRIV_PAD(f, arguments, ...)                                                  \
     f(arguments, __VA_ARGS__, OFFLESS_PRIV_UNUSED, OFFLESS_PRIV_UNUSED, OFFLESS_PRIV_UNUSED, \
       OFFLESS_PRIV_UNUSED, OFFLESS_PRIV_UNUSED, OFFLESS_PRIV_UNUSED, ~)
+
+/* The length of constant bounds. One that no index type holds stands for a last bound that has
+ * wrapped or is above INT64_MAX, so that the declaration is refused. */
+#define OFFLESS_PRIV_FIXED_LENGTH(first, last)                                             \
+    (((uint64_t)(first) >> 63 != 0 ? OFFLESS_PRIV_WRAPPED(last) : OFFLESS_PRIV_HUGE(last)) \
+         ? ~(uint64_t)0 - 1                                                                \
+     : (int64_t)(last) < (int64_t)(first) ? 0                                              \
+                                          : (uint64_t)(last) - (uint64_t)(first) + 1)
+
+/* offless_priv_has_wrapped and offless_priv_is_huge (see view/index.h), for constants. */
+#define OFFLESS_PRIV_WRAPPED(x) (sizeof(OFFLESS_PRIV_TYPEOF(x)) == 4 && (uint64_t)(x) >> 24 == 255)
+#define OFFLESS_PRIV_HUGE(x) (((uint64_t)(x) >> 48) - 0x8000U < 0x7fffU)
 
 #define OFFLESS_PRIV_MAKE_CODE(options, ...)                                \
     ((uint32_t)(options) | (uint32_t)OFFLESS_PRIV_COUNT(__VA_ARGS__) << 4 | \
@@ -87,8 +104,12 @@
     OFFLESS_PRIV_TAG_DIM(c, 5, f5, n5, (uint64_t)n0 * n1 * n2 * n3 * n4, n6)                \
     OFFLESS_PRIV_TAG_DIM(c, 6, f6, n6, (uint64_t)n0 * n1 * n2 * n3 * n4 * n5, 1U)           \
     char (*code)[c];                                                                        \
-    OFFLESS_PRIV_PICK(c, int32_t, int64_t) index;
+    OFFLESS_PRIV_PICK(c, int32_t, int64_t) index;                                           \
+    OFFLESS_PRIV_PICK(c, uint32_t, uint64_t) unsigned_index;
 #define OFFLESS_PRIV_TAG_DIM(c, d, first, count, before, after)                            \
+    OFFLESS_PRIV_ASSERT(!OFFLESS_PRIV_WRAPPED(first) &&                                     \
+                        !(OFFLESS_PRIV_IS_UNSIGNED64(first) && OFFLESS_PRIV_HUGE(first)),   \
+        "offless: an unsigned first bound has wrapped: write it as a signed one");          \
     OFFLESS_PRIV_ASSERT(OFFLESS_PRIV_FITS(OFFLESS_PRIV_LIMIT(c), first, count, before),    \
         "offless: the fixed bounds overflow the index type (OFFLESS_WIDE gives 64 bits)");  \
     char (*high##d)[((uint64_t)(first) >> 32) + 1];                                         \
@@ -123,6 +144,12 @@
       {OFFLESS_PRIV_FIXED_IN(tag, 6)}}}
 /* clang-format on */
 
+/* The compile errors that both languages give. */
+#define OFFLESS_PRIV_WRONG_COUNT "offless: the number of indices must equal the array's rank"
+#define OFFLESS_PRIV_WRONG_DIMENSION "offless: the dimension must be in 0 .. rank - 1"
+#define OFFLESS_PRIV_NOT_WHOLE \
+    "offless: SoA and AoSoA have no whole elements: use the macros in record.h"
+
 /* A tag's constants as a value, for functions. */
 typedef struct offless_priv_form {
     uint32_t code;
@@ -130,6 +157,16 @@ typedef struct offless_priv_form {
 } offless_priv_form;
 
 /* The same facts about an array `a`, which is not evaluated. */
+#ifdef __cplusplus
+extern "C++" template <class View>
+OFFLESS_PRIV_METHOD typename View::offless_priv_tag *offless_priv_tag_of(const View &)
+{
+    return nullptr;
+}
+#define OFFLESS_PRIV_TAG(a) offless_priv_tag_of(a)
+#else
+#define OFFLESS_PRIV_TAG(a) (a).offless_priv_tag
+#endif
 #define OFFLESS_PRIV_CODE(a) OFFLESS_PRIV_CODE_IN(OFFLESS_PRIV_TAG(a))
 #define OFFLESS_PRIV_INDEX_TYPE(a) OFFLESS_PRIV_TYPEOF(OFFLESS_PRIV_TAG(a)->index)
 

@@ -4,29 +4,9 @@
 
 #include "../../check.h"
 #include "../type/tag.h"
+#include "index.h"
 
-/* An integer argument of any type. */
-typedef struct offless_priv_index {
-    int64_t value;
-    int32_t low; /* The same, cut to 32 bits. */
-    int kind;
-} offless_priv_index;
-
-enum { OFFLESS_PRIV_SIGNED32, OFFLESS_PRIV_UNSIGNED32, OFFLESS_PRIV_ANY64 };
-
-OFFLESS_PRIV_INLINE offless_priv_index offless_priv_make_index(int64_t value, int kind)
-{
-    const offless_priv_index index = {value, (int32_t)value, kind};
-    return index;
-}
-
-/* The index that the user meant. `threadIdx.x - 1` is unsigned, so an unsigned value is read as
- * negative where a dimension that starts at `first` reaches that far down. */
-OFFLESS_PRIV_INLINE int64_t offless_priv_meant(offless_priv_index index, int64_t first)
-{
-    return index.kind == OFFLESS_PRIV_UNSIGNED32 && first < 0 && index.low >= first ? index.low
-                                                                                    : index.value;
-}
+#define OFFLESS_PRIV_NO_DATA "the array is null: freed, or never given memory"
 
 OFFLESS_PRIV_INLINE int64_t offless_priv_last(offless_dim dim)
 {
@@ -122,6 +102,9 @@ OFFLESS_PRIV_INLINE offless_dim offless_priv_query(const offless_priv_form *form
     const int rank = OFFLESS_PRIV_RANK(form->code);
     if (site.checks && (which < 0 || which >= rank))
         offless_priv_fail(site.text, which, 0, rank - 1, OFFLESS_PRIV_NO_DIMENSION);
+    if (site.checks && OFFLESS_PRIV_HAS(form->code, OFFLESS_PRIV_DESCRIPTOR) &&
+        words == OFFLESS_PRIV_NULL)
+        offless_priv_fail_because(site.text, OFFLESS_PRIV_NO_DATA);
     offless_dim dim = {0, 0, 0};
     OFFLESS_PRIV_FOR_DIMS (d, rank)
         if (d == which)
@@ -130,11 +113,23 @@ OFFLESS_PRIV_INLINE offless_dim offless_priv_query(const offless_priv_form *form
     return dim;
 }
 
+/* A freed or OFFLESS_EMPTY array fails its index check, except where no length of it can be 0: the
+ * type fixes them all, or they lie behind a pointer that is null too. */
+OFFLESS_PRIV_INLINE void offless_priv_check_data(uint32_t code, const volatile void *data,
+                                                 const void *words, offless_priv_site site)
+{
+    const bool null = OFFLESS_PRIV_HAS(code, OFFLESS_PRIV_DESCRIPTOR)
+                          ? words == OFFLESS_PRIV_NULL
+                          : OFFLESS_PRIV_STORED_LENGTHS(code) == 0 && data == OFFLESS_PRIV_NULL;
+    if (__builtin_expect(site.checks && null, 0))
+        offless_priv_fail_because(site.text, OFFLESS_PRIV_NO_DATA);
+}
+
 /* The index as a value of the view's index type, checked if the site says so. */
 OFFLESS_PRIV_INLINE int64_t offless_priv_checked(uint32_t code, offless_dim dim, int d,
                                                  offless_priv_index index, offless_priv_site site)
 {
-    if (!OFFLESS_PRIV_HAS(code, OFFLESS_WIDE) && index.kind != OFFLESS_PRIV_ANY64) {
+    if (!OFFLESS_PRIV_HAS(code, OFFLESS_WIDE) && index.kind < OFFLESS_PRIV_ANY64) {
         const bool outside = (uint32_t)index.low - (uint32_t)dim.first >= (uint32_t)dim.length;
         if (__builtin_expect(site.checks && outside, 0))
             offless_priv_fail32(site.text, index.low, (int32_t)dim.first, (int32_t)dim.length, d);
@@ -203,6 +198,15 @@ OFFLESS_PRIV_INLINE offless_region offless_priv_to_region(const offless_priv_for
                                                           const void *words, offless_region element)
 {
     element.data = data;
+#ifndef OFFLESS_PRIV_DEVICE
+    /* A freed descriptor is empty. A kernel, where every thread would pay for the test, omits it.
+     */
+    static const offless_bounds none[] = {{1, 0}, {1, 0}, {1, 0}, {1, 0}, {1, 0}, {1, 0}, {1, 0}};
+    static const offless_wide_bounds wide_none[] = {{1, 0}, {1, 0}, {1, 0}, {1, 0},
+                                                    {1, 0}, {1, 0}, {1, 0}};
+    if (OFFLESS_PRIV_HAS(form->code, OFFLESS_PRIV_DESCRIPTOR) && words == OFFLESS_PRIV_NULL)
+        words = OFFLESS_PRIV_HAS(form->code, OFFLESS_WIDE) ? (const void *)wide_none : none;
+#endif
     OFFLESS_PRIV_FOR_DIMS (d, OFFLESS_PRIV_RANK(form->code))
         element.dim[d] = offless_priv_dim(form->code, words, d, form->fixed[d].first,
                                           form->fixed[d].length, form->fixed[d].stride);

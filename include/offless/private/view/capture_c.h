@@ -2,8 +2,7 @@
 #ifndef OFFLESS_PRIV_CAPTURE_C_H
 #define OFFLESS_PRIV_CAPTURE_C_H
 
-#define OFFLESS_PRIV_PICK(code, narrow, wide) \
-    __typeof__(*__builtin_choose_expr(OFFLESS_PRIV_HAS(code, OFFLESS_WIDE), (wide *)0, (narrow *)0))
+#include "erased.h"
 
 /* C has no array of length 0, so the words overlay `data` and start after it: a type that fixes
  * everything is then one pointer. They come first so that `= {0}` clears them all. */
@@ -38,50 +37,12 @@
      : OFFLESS_PRIV_HAS(code, OFFLESS_WIDE)          ? 1 \
                                                      : 2)
 #define OFFLESS_PRIV_WORDS_OF(v) ((v).offless_priv_words + OFFLESS_PRIV_SKIP(OFFLESS_PRIV_CODE(v)))
-#define OFFLESS_PRIV_TAG(a) (a).offless_priv_tag
-
-#define OFFLESS_PRIV_REQUIRE(condition, text) __extension__({ _Static_assert(condition, text); })
-
-#define OFFLESS_PRIV_CONSTANT(condition)                      \
-    sizeof(struct {                                           \
-        _Static_assert(condition, OFFLESS_PRIV_NOT_CONSTANT); \
-        char one;                                             \
-    })
-
-#define OFFLESS_PRIV_POINTS_AT(pointer, type) _Generic((pointer), type * : 1, default : 0)
-#define OFFLESS_PRIV_IS_CONST(pointer) OFFLESS_PRIV_POINTS_AT(pointer, const __typeof__(*(pointer)))
-#define OFFLESS_PRIV_ACCEPTS(to, from)                  \
-    (OFFLESS_PRIV_POINTS_AT(to, __typeof__(*(from))) || \
-     OFFLESS_PRIV_POINTS_AT(to, const __typeof__(*(from))))
-#define OFFLESS_PRIV_IS_RAW(to, from)      \
-    (OFFLESS_PRIV_POINTS_AT(from, void) || \
-     (OFFLESS_PRIV_POINTS_AT(from, const void) && OFFLESS_PRIV_IS_CONST(to)))
 
 /* clang-format off */
-#define OFFLESS_PRIV_KIND(x)                                                     \
-    _Generic(x, int: OFFLESS_PRIV_SIGNED32, unsigned: OFFLESS_PRIV_UNSIGNED32,   \
-             long: OFFLESS_PRIV_ANY64, unsigned long: OFFLESS_PRIV_ANY64,        \
-             long long: OFFLESS_PRIV_ANY64, unsigned long long: OFFLESS_PRIV_ANY64, default: -1)
-#define OFFLESS_PRIV_TYPE_CASE(type, value) type *: (value), const type *: (value),
-#define OFFLESS_PRIV_TYPE(pointer)                                               \
-    _Generic(pointer, OFFLESS_PRIV_SPELLINGS(OFFLESS_PRIV_TYPE_CASE)         \
-             OFFLESS_PRIV_TYPE_CASE(float _Complex, OFFLESS_COMPLEX_FLOAT)       \
-             OFFLESS_PRIV_TYPE_CASE(double _Complex, OFFLESS_COMPLEX_DOUBLE)     \
-             default: OFFLESS_OPAQUE)
 /* d if it is a constant, else 0: only a constant times 0 is a null pointer constant. */
 #define OFFLESS_PRIV_IF_CONSTANT(d) \
     _Generic(1 ? (void *)(size_t)((d) * 0) : (int *)0, int *: (d), default: 0)
 /* clang-format on */
-
-#define OFFLESS_PRIV_INDEX(x) OFFLESS_PRIV_INDEX_AS(OFFLESS_PRIV_FRESH, x)
-#define OFFLESS_PRIV_INDEX_AS(v, x)                                          \
-    __extension__({                                                          \
-        const __auto_type v = +(x);                                          \
-        _Static_assert(OFFLESS_PRIV_KIND(v) >= 0, OFFLESS_PRIV_WRONG_INDEX); \
-        offless_priv_make_index((int64_t)v, OFFLESS_PRIV_KIND(v));           \
-    })
-#define OFFLESS_PRIV_INDICES(...) \
-    ((const offless_priv_index[]){OFFLESS_PRIV_EACH(OFFLESS_PRIV_LIST_INDEX, ~, __VA_ARGS__)})
 
 /* clang's analyser loses track of `data` in the union, and takes it for null after a good store. */
 #ifdef __clang_analyzer__
@@ -90,14 +51,25 @@
 #define OFFLESS_PRIV_HAS_DATA(v) (void)0
 #endif
 
-#define OFFLESS_PRIV_ADDRESS(a, site, ...)                                                \
-    OFFLESS_PRIV_ADDRESS_AS(OFFLESS_PRIV_FRESH, a, site, OFFLESS_PRIV_COUNT(__VA_ARGS__), \
-                            __VA_ARGS__, 0, 0, 0, 0, 0, 0, ~)
+#define OFFLESS_PRIV_CHECK_DATA(v, site) \
+    offless_priv_check_data(OFFLESS_PRIV_CODE(v), v.data, OFFLESS_PRIV_WORDS_OF(v), site)
+
+/* The first way keeps a compound literal in `a` alive (see erased.h); the second is the usual one.
+ */
+#define OFFLESS_PRIV_ADDRESS(a, site, ...)                                                        \
+    __builtin_choose_expr(                                                                        \
+        OFFLESS_PRIV_HAS_LITERAL(a),                                                              \
+        (__typeof__(&*(a).data))offless_priv_element_of(OFFLESS_PRIV_ERASED(a),                   \
+                                                        OFFLESS_PRIV_INDICES(__VA_ARGS__), site), \
+        OFFLESS_PRIV_ADDRESS_AS(OFFLESS_PRIV_FRESH, a, site, OFFLESS_PRIV_COUNT(__VA_ARGS__),     \
+                                __VA_ARGS__, 0, 0, 0, 0, 0, 0, ~))
 #define OFFLESS_PRIV_ADDRESS_AS(v, a, site, count, ...)                                       \
     __extension__({                                                                           \
         const __auto_type v = (a);                                                            \
         _Static_assert(!OFFLESS_PRIV_IS_SPLIT(OFFLESS_PRIV_CODE(v)), OFFLESS_PRIV_NOT_WHOLE); \
-        _Static_assert(count == OFFLESS_RANK(v), OFFLESS_PRIV_WRONG_COUNT);                   \
+        _Static_assert(count == OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(v)),                      \
+                       OFFLESS_PRIV_WRONG_COUNT);                                             \
+        OFFLESS_PRIV_CHECK_DATA(v, site);                                                     \
         OFFLESS_PRIV_HAS_DATA(v);                                                             \
         int64_t OFFLESS_PRIV_JOIN(v, _offset) = 0;                                            \
         OFFLESS_PRIV_JOIN(OFFLESS_PRIV_TERMS_, count)                                         \
@@ -128,61 +100,21 @@
 #define OFFLESS_PRIV_FORM(v) (&(const offless_priv_form)OFFLESS_PRIV_FORM_IN((v).offless_priv_tag))
 
 #define OFFLESS_PRIV_DIM(a, d, site) OFFLESS_PRIV_DIM_AS(OFFLESS_PRIV_FRESH, a, d, site)
-#define OFFLESS_PRIV_DIM_AS(v, a, d, site)                                                \
-    __extension__({                                                                       \
-        const __auto_type v = (a);                                                        \
-        _Static_assert((uint64_t)OFFLESS_PRIV_IF_CONSTANT(d) < (uint64_t)OFFLESS_RANK(v), \
-                       OFFLESS_PRIV_WRONG_DIMENSION);                                     \
-        offless_priv_query(OFFLESS_PRIV_FORM(v), OFFLESS_PRIV_WORDS_OF(v),                \
-                           OFFLESS_PRIV_INDEX(d).value, site);                            \
+#define OFFLESS_PRIV_DIM_AS(v, a, d, site)                                    \
+    __extension__({                                                           \
+        const __auto_type v = (a);                                            \
+        _Static_assert((uint64_t)OFFLESS_PRIV_IF_CONSTANT(d) <                \
+                           (uint64_t)OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(v)), \
+                       OFFLESS_PRIV_WRONG_DIMENSION);                         \
+        offless_priv_query(OFFLESS_PRIV_FORM(v), OFFLESS_PRIV_WORDS_OF(v),    \
+                           OFFLESS_PRIV_INDEX(d).value, site);                \
     })
 
-#define OFFLESS_PRIV_BLANK(a)                                         \
-    offless_priv_blank(sizeof *(a).data, OFFLESS_PRIV_TYPE((a).data), \
-                       OFFLESS_PRIV_IS_CONST((a).data), OFFLESS_RANK(a))
-
-#define OFFLESS_PRIV_REGION(a) OFFLESS_PRIV_REGION_AS(OFFLESS_PRIV_FRESH, a)
-#define OFFLESS_PRIV_REGION_AS(v, a)                                               \
-    __extension__({                                                                \
-        const __auto_type v = (a);                                                 \
-        offless_priv_to_region(OFFLESS_PRIV_FORM(v), offless_priv_unconst(v.data), \
-                               OFFLESS_PRIV_WORDS_OF(v), OFFLESS_PRIV_BLANK(v));   \
-    })
-
-#define OFFLESS_PRIV_WHOLE(a) OFFLESS_PRIV_WHOLE_AS(OFFLESS_PRIV_FRESH, a)
-#define OFFLESS_PRIV_WHOLE_AS(v, a)                                      \
-    __extension__({                                                      \
-        const __auto_type v = (a);                                       \
-        offless_priv_whole(OFFLESS_PRIV_REGION(v), OFFLESS_PRIV_CODE(v), \
-                           OFFLESS_PRIV_WORDS_OF(v));                    \
-    })
-
-#define OFFLESS_PRIV_STORE(out, bounds, result) \
-    OFFLESS_PRIV_STORE_AS(OFFLESS_PRIV_FRESH, OFFLESS_PRIV_FRESH, out, bounds, result)
-#define OFFLESS_PRIV_STORE_AS(v, r, out, bounds, result)                                   \
-    __extension__({                                                                        \
-        const __auto_type v = (out);                                                       \
-        void *const OFFLESS_PRIV_JOIN(v, _pairs) = (bounds);                               \
-        offless_priv_result r = (result);                                                  \
-        const bool OFFLESS_PRIV_JOIN(v, _indirect) =                                       \
-            OFFLESS_PRIV_HAS(OFFLESS_PRIV_CODE(*v), OFFLESS_PRIV_DESCRIPTOR);              \
-        r.status = offless_priv_store(OFFLESS_PRIV_FORM(*v),                               \
-                                      OFFLESS_PRIV_JOIN(v, _indirect)                      \
-                                          ? OFFLESS_PRIV_JOIN(v, _pairs)                   \
-                                          : (void *)OFFLESS_PRIV_WORDS_OF(*v),             \
-                                      &r);                                                 \
-        if (r.status == OFFLESS_OK) {                                                      \
-            v->data = r.region.data;                                                       \
-            if (OFFLESS_PRIV_JOIN(v, _indirect))                                           \
-                offless_priv_attach(&v->offless_priv_words, OFFLESS_PRIV_JOIN(v, _pairs)); \
-        }                                                                                  \
-        r.status;                                                                          \
-    })
-
-/* Sets a descriptor's pointer, in a way that also compiles for an array, which has none. */
-OFFLESS_PRIV_INLINE void offless_priv_attach(void *member, void *pairs)
-{
-    __builtin_memcpy(member, &pairs, sizeof pairs);
-}
+#define OFFLESS_PRIV_REGION(a) offless_priv_region_of(OFFLESS_PRIV_ERASED(a))
+#define OFFLESS_PRIV_WHOLE(a) offless_priv_whole_of(OFFLESS_PRIV_ERASED(a))
+#define OFFLESS_PRIV_STORE(out, bounds, result)                                              \
+    (OFFLESS_PRIV_REQUIRE(!OFFLESS_PRIV_IS_CONST(out), "offless: the destination is const"), \
+     offless_priv_store_in(out, OFFLESS_PRIV_FACTS(*(out)), bounds,                          \
+                           (offless_priv_result[1]){result}))
 
 #endif

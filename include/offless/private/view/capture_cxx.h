@@ -2,151 +2,59 @@
 #ifndef OFFLESS_PRIV_CAPTURE_CXX_H
 #define OFFLESS_PRIV_CAPTURE_CXX_H
 
+#include "../type/twin.h"
+#include "store.h"
+
 /* The user may include this inside extern "C". */
 extern "C++" {
 
-template <bool first, class One, class Other> struct offless_priv_choose {
-    typedef One type;
-};
-template <class One, class Other> struct offless_priv_choose<false, One, Other> {
-    typedef Other type;
-};
-template <class One, class Other> constexpr bool offless_priv_same = false;
-template <class One> constexpr bool offless_priv_same<One, One> = true;
-
-#define OFFLESS_PRIV_PICK(code, narrow, wide) \
-    typename offless_priv_choose<OFFLESS_PRIV_HAS(code, OFFLESS_WIDE), wide, narrow>::type
-
 /* `data` stays out of any union, and no member has length 0: nvcc would lose OFFLESS_RESTRICT. */
-template <class Element, class Index, int count> struct offless_priv_array {
+template <class View, class Element, class Index, int count> struct offless_priv_array {
     Element *data;
     Index offless_priv_storage[(size_t)count];
+    OFFLESS_PRIV_CONVERT_TO_TWIN(View, Element,
+                                 for (int k = 0; k < count; k++)
+                                     twin.offless_priv_storage[k] = offless_priv_storage[k])
     OFFLESS_PRIV_METHOD const void *offless_priv_words() const
     {
         return offless_priv_storage;
     }
 };
-template <class Element, class Index> struct offless_priv_array<Element, Index, 0> {
+template <class View, class Element, class Index>
+struct offless_priv_array<View, Element, Index, 0> {
     Element *data;
+    OFFLESS_PRIV_CONVERT_TO_TWIN(View, Element, (void)0)
     OFFLESS_PRIV_METHOD const void *offless_priv_words() const
     {
         return nullptr;
     }
 };
-template <class Element, class Bounds> struct offless_priv_descriptor {
+template <class View, class Element, class Bounds> struct offless_priv_descriptor {
     Element *data;
     const Bounds *bounds;
+    OFFLESS_PRIV_CONVERT_TO_TWIN(View, Element, twin.bounds = bounds)
     OFFLESS_PRIV_METHOD const void *offless_priv_words() const
     {
         return bounds;
     }
 };
 
-#define OFFLESS_PRIV_DECLARE_ARRAY(name, element, code, more_tag, ...)                   \
-    struct name : offless_priv_array<element, OFFLESS_PRIV_PICK(code, int32_t, int64_t), \
-                                     OFFLESS_PRIV_WORDS(code)> {                         \
-        struct offless_priv_tag {                                                        \
-            OFFLESS_PRIV_TAG_BODY(code, __VA_ARGS__) more_tag                            \
-        };                                                                               \
+#define OFFLESS_PRIV_DECLARE_ARRAY(name, element, code, more_tag, ...)                         \
+    struct name : offless_priv_array<name, element, OFFLESS_PRIV_PICK(code, int32_t, int64_t), \
+                                     OFFLESS_PRIV_WORDS(code)> {                               \
+        struct offless_priv_tag {                                                              \
+            OFFLESS_PRIV_TAG_BODY(code, __VA_ARGS__) more_tag                                  \
+        };                                                                                     \
     }
 
-#define OFFLESS_PRIV_DECLARE_DESCRIPTOR(name, element, code)                                 \
-    struct name : offless_priv_descriptor<element, OFFLESS_PRIV_PICK(code, offless_bounds,   \
-                                                                     offless_wide_bounds)> { \
-        struct offless_priv_tag {                                                            \
-            OFFLESS_PRIV_TAG_BODY(code, OFFLESS_PRIV_UNUSED)                                 \
-        };                                                                                   \
+#define OFFLESS_PRIV_DECLARE_DESCRIPTOR(name, element, code)                                      \
+    struct name                                                                                   \
+        : offless_priv_descriptor<name, element,                                                  \
+                                  OFFLESS_PRIV_PICK(code, offless_bounds, offless_wide_bounds)> { \
+        struct offless_priv_tag {                                                                 \
+            OFFLESS_PRIV_TAG_BODY(code, OFFLESS_PRIV_UNUSED)                                      \
+        };                                                                                        \
     }
-
-template <class View>
-OFFLESS_PRIV_METHOD typename View::offless_priv_tag *offless_priv_tag_of(const View &)
-{
-    return nullptr;
-}
-#define OFFLESS_PRIV_TAG(a) offless_priv_tag_of(a)
-
-#define OFFLESS_PRIV_REQUIRE(condition, text) ((void)[] { static_assert(condition, text); })
-
-template <bool condition> struct offless_priv_constant {
-    static_assert(condition, OFFLESS_PRIV_NOT_CONSTANT);
-};
-#define OFFLESS_PRIV_CONSTANT(condition) sizeof(offless_priv_constant<(condition)>)
-
-/* The pointer that an argument decays to. */
-template <class Element> OFFLESS_PRIV_METHOD Element *offless_priv_pointer(Element *pointer)
-{
-    return pointer;
-}
-OFFLESS_PRIV_METHOD void *offless_priv_pointer(decltype(nullptr))
-{
-    return nullptr;
-}
-
-template <class To, class From> constexpr bool offless_priv_accepts = false;
-template <class To, class From>
-constexpr bool offless_priv_accepts<To *, From *> =
-    offless_priv_same<To, From> || offless_priv_same<To, const From>;
-template <class To, class From>
-constexpr bool offless_priv_is_raw = offless_priv_same<From, void *>;
-template <class To> constexpr bool offless_priv_is_raw<const To *, const void *> = true;
-
-#define OFFLESS_PRIV_ACCEPTS(to, from) \
-    (offless_priv_accepts<decltype(offless_priv_pointer(to)), decltype(offless_priv_pointer(from))>)
-#define OFFLESS_PRIV_IS_RAW(to, from) \
-    (offless_priv_is_raw<decltype(offless_priv_pointer(to)), decltype(offless_priv_pointer(from))>)
-
-/* As in C, an enumeration counts as its integer type. */
-template <class Element, bool enumeration = __is_enum(Element)> struct offless_priv_element {
-    static constexpr offless_type type = OFFLESS_OPAQUE;
-};
-template <class Element>
-struct offless_priv_element<Element, true> : offless_priv_element<__underlying_type(Element)> {
-};
-#define OFFLESS_PRIV_TYPE_CASE(element, value)         \
-    template <> struct offless_priv_element<element> { \
-        static constexpr offless_type type = (value);  \
-    };
-OFFLESS_PRIV_SPELLINGS(OFFLESS_PRIV_TYPE_CASE)
-#ifdef __CUDACC__
-OFFLESS_PRIV_TYPE_CASE(float2, OFFLESS_VEC2)
-OFFLESS_PRIV_TYPE_CASE(float4, OFFLESS_VEC4)
-#endif
-template <class Element>
-constexpr offless_type offless_priv_type = offless_priv_element<Element>::type;
-template <class Element>
-constexpr offless_type offless_priv_type<const Element> = offless_priv_element<Element>::type;
-
-/* Of what a pointer points at. */
-template <class Pointer> constexpr offless_type offless_priv_type_at = OFFLESS_OPAQUE;
-template <class Element>
-constexpr offless_type offless_priv_type_at<Element *> = offless_priv_type<Element>;
-template <class Pointer> constexpr bool offless_priv_const_at = false;
-template <class Element> constexpr bool offless_priv_const_at<const Element *> = true;
-#define OFFLESS_PRIV_TYPE(pointer) offless_priv_type_at<decltype(+(pointer))>
-#define OFFLESS_PRIV_IS_CONST(pointer) offless_priv_const_at<decltype(+(pointer))>
-
-template <class Given> OFFLESS_PRIV_METHOD offless_priv_index offless_priv_index_of(Given x)
-{
-    constexpr offless_type type = offless_priv_type<Given>;
-    static_assert(type >= OFFLESS_INT32 && type <= OFFLESS_UINT64, OFFLESS_PRIV_WRONG_INDEX);
-    return offless_priv_make_index((int64_t)x, type == OFFLESS_INT32    ? OFFLESS_PRIV_SIGNED32
-                                               : type == OFFLESS_UINT32 ? OFFLESS_PRIV_UNSIGNED32
-                                                                        : OFFLESS_PRIV_ANY64);
-}
-#define OFFLESS_PRIV_INDEX(x) offless_priv_index_of(+(x))
-
-/* The list lives until the end of the full expression. */
-template <size_t count> struct offless_priv_list {
-    offless_priv_index items[count];
-    OFFLESS_PRIV_METHOD const offless_priv_index *begin() const
-    {
-        return items;
-    }
-};
-#define OFFLESS_PRIV_INDICES(...)                                     \
-    (offless_priv_list<OFFLESS_PRIV_COUNT(__VA_ARGS__)>{              \
-        {OFFLESS_PRIV_EACH(OFFLESS_PRIV_LIST_INDEX, ~, __VA_ARGS__)}} \
-         .begin())
 
 template <int d, class Tag> OFFLESS_PRIV_METHOD constexpr offless_dim offless_priv_fixed()
 {
@@ -208,8 +116,11 @@ OFFLESS_PRIV_METHOD Sum offless_priv_add_terms(const View &v, offless_priv_site 
 template <class View, class... Given>
 OFFLESS_PRIV_METHOD auto offless_priv_offset(const View &v, offless_priv_site site, Given... x)
 {
-#ifdef OFFLESS_PRIV_DEVICE
     constexpr uint32_t code = OFFLESS_PRIV_CODE(v);
+    if constexpr (OFFLESS_PRIV_STORED_LENGTHS(code) == 0 ||
+                  OFFLESS_PRIV_HAS(code, OFFLESS_PRIV_DESCRIPTOR))
+        offless_priv_check_data(code, v.data, v.offless_priv_words(), site);
+#ifdef OFFLESS_PRIV_DEVICE
     typedef OFFLESS_PRIV_INDEX_TYPE(v) Offset;
     if constexpr (OFFLESS_PRIV_HAS_ORIGIN(code)) {
         typedef OFFLESS_PRIV_PICK(code, uint32_t, uint64_t) Sum;

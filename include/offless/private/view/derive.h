@@ -9,9 +9,8 @@
 
 OFFLESS_PRIV_INLINE offless_status offless_priv_validate(const offless_region *region, int rank)
 {
-    if (region->element_size == 0 ||
-        (region->type != OFFLESS_OPAQUE &&
-         region->element_size != offless_priv_type_size(region->type)))
+    if (region->element_size == 0 || (region->type != OFFLESS_OPAQUE &&
+                                      region->element_size != offless_priv_type_size(region->type)))
         return OFFLESS_ERROR_TYPE;
     bool negative = false;
     bool fits = true;
@@ -29,7 +28,20 @@ OFFLESS_PRIV_INLINE offless_status offless_priv_validate(const offless_region *r
     return region->data == OFFLESS_PRIV_NULL && count != 0 ? OFFLESS_ERROR_NULL : OFFLESS_OK;
 }
 
-/* The same for memory that comes from outside, and so may be misaligned. */
+/* Whether two regions' elements are the same thing. Complex numbers and vectors go by several
+ * names: cuComplex is a vector, and cuDoubleComplex, or CUDA's float4 seen from C, is an opaque
+ * struct. */
+OFFLESS_PRIV_INLINE bool offless_priv_types_match(const offless_region *a, const offless_region *b)
+{
+    const size_t a_parts = offless_priv_type_parts(a->type);
+    const size_t b_parts = offless_priv_type_parts(b->type);
+    return a->element_size == b->element_size &&
+           (a->type == b->type ||
+            (a_parts > 1 && (a_parts == b_parts || b->type == OFFLESS_OPAQUE)) ||
+            (b_parts > 1 && a->type == OFFLESS_OPAQUE));
+}
+
+/* offless_priv_validate, for memory that comes from outside, and so may be misaligned. */
 OFFLESS_PRIV_INLINE offless_status offless_priv_admit(const offless_region *region, int rank,
                                                       size_t alignment)
 {
@@ -95,6 +107,15 @@ OFFLESS_PRIV_INLINE offless_status offless_priv_drop(offless_region *region, int
     return OFFLESS_OK;
 }
 
+/* Dimension d's pair among the {first, last} bounds that a user gave for a new array. */
+OFFLESS_PRIV_INLINE offless_priv_range offless_priv_read_bounds(uint32_t code, int d,
+                                                                const offless_priv_index *bounds)
+{
+    return offless_priv_read_range(bounds[d + d], bounds[d + d + 1],
+                                   OFFLESS_PRIV_HAS(code, OFFLESS_WIDE) &&
+                                       (OFFLESS_PRIV_STORED_FIRSTS(code) >> d & 1U) != 0);
+}
+
 /* Gives the region these {first, last} bounds, and strides in the order that `code` gives. Rows
  * are `pitch` elements apart, or dense if that is 0. */
 OFFLESS_PRIV_INLINE offless_status offless_priv_lay_out(offless_region *region, uint32_t code,
@@ -106,21 +127,53 @@ OFFLESS_PRIV_INLINE offless_status offless_priv_lay_out(offless_region *region, 
     region->rank = OFFLESS_PRIV_RANK(code);
     OFFLESS_PRIV_FOR_DIMS (level, OFFLESS_PRIV_RANK(code)) {
         const int d = offless_priv_level(code, level);
-        const int64_t first = bounds[d + d].value;
-        const int64_t last = bounds[d + d + 1].value;
+        const offless_priv_range range = offless_priv_read_bounds(code, d, bounds);
         const uint64_t length =
-            last < first ? 0 : offless_priv_add((uint64_t)last - (uint64_t)first, 1);
-        if (length > (uint64_t)OFFLESS_PRIV_MAX64)
+            range.last < range.first
+                ? 0
+                : offless_priv_add((uint64_t)range.last - (uint64_t)range.first, 1);
+        if (!range.valid || length > (uint64_t)OFFLESS_PRIV_MAX64)
             status = OFFLESS_ERROR_OVERFLOW;
         else if (level == 0 && pitch != 0 && pitch < length)
             status = OFFLESS_ERROR_STRIDE;
-        const offless_dim dim = {first, (int64_t)length,
+        const offless_dim dim = {range.first, (int64_t)length,
                                  stride > (uint64_t)OFFLESS_PRIV_MAX64 ? OFFLESS_PRIV_MAX64
                                                                        : (int64_t)stride};
         region->dim[d] = dim;
         stride = level == 0 && pitch != 0 ? pitch : offless_priv_multiply(stride, length);
     }
     return status;
+}
+
+/* Reads a range that a user gave for a part of `whole`. */
+OFFLESS_PRIV_INLINE offless_priv_range offless_priv_read_part(offless_dim whole,
+                                                              offless_priv_index first,
+                                                              offless_priv_index last)
+{
+    const offless_priv_range meant = {offless_priv_meant(first, whole.first),
+                                      offless_priv_meant(last, whole.first), true};
+    const bool is_signed =
+        (first.kind == OFFLESS_PRIV_SIGNED32 || first.kind == OFFLESS_PRIV_ANY64) &&
+        last.kind != OFFLESS_PRIV_UNSIGNED64;
+    if (is_signed || (offless_priv_contains(whole, meant.first) && !offless_priv_is_huge(last)))
+        return meant;
+    offless_priv_range range = offless_priv_read_range(first, last, false);
+    if (meant.last != last.value)
+        range.last = meant.last;
+    return range;
+}
+
+/* offless_priv_cut, for arguments as a user gave them. */
+OFFLESS_PRIV_INLINE offless_status offless_priv_cut_given(offless_dim *dim, int64_t *position,
+                                                          offless_priv_index first,
+                                                          offless_priv_index last, int64_t step)
+{
+    const offless_priv_range up = offless_priv_read_part(*dim, first, last);
+    const offless_priv_range down = offless_priv_read_part(*dim, last, first);
+    if (!(step < 0 ? down.valid : up.valid))
+        return OFFLESS_ERROR_RANGE;
+    return offless_priv_cut(dim, position, step < 0 ? down.last : up.first,
+                            step < 0 ? down.first : up.last, step);
 }
 
 /* The operations. Each returns what OFFLESS_PRIV_STORE takes. */
@@ -141,7 +194,7 @@ OFFLESS_PRIV_INLINE offless_priv_result offless_priv_view(offless_region blank, 
     offless_priv_result result = offless_priv_make_result(region, true);
     if (region.rank != blank.rank)
         result.status = OFFLESS_ERROR_RANK;
-    else if (region.type != blank.type || region.element_size != blank.element_size)
+    else if (!offless_priv_types_match(&region, &blank))
         result.status = OFFLESS_ERROR_TYPE;
     else if (region.read_only && !blank.read_only)
         result.status = OFFLESS_ERROR_READ_ONLY;
@@ -158,12 +211,12 @@ OFFLESS_PRIV_INLINE offless_priv_result offless_priv_wrap(offless_region blank, 
                                                           const offless_priv_index *bounds)
 {
     offless_priv_result result = offless_priv_make_result(blank, false);
-    const uint64_t bytes = pitch != OFFLESS_PRIV_NULL ? (uint64_t)pitch->value : 0;
+    const uint64_t bytes = pitch != OFFLESS_PRIV_NULL ? (uint64_t)offless_priv_signed(*pitch) : 0;
     result.region.data = offless_priv_unconst(data);
     result.status = offless_priv_lay_out(&result.region, code, bounds, bytes / blank.element_size);
     if (result.status == OFFLESS_OK && pitch != OFFLESS_PRIV_NULL &&
         !offless_priv_is_empty(&result.region, OFFLESS_PRIV_RANK(code)) &&
-        (pitch->value <= 0 || bytes % blank.element_size != 0))
+        ((int64_t)bytes <= 0 || offless_priv_is_huge(*pitch) || bytes % blank.element_size != 0))
         result.status = OFFLESS_ERROR_STRIDE;
     if (result.status == OFFLESS_OK)
         result.status = offless_priv_admit(&result.region, OFFLESS_PRIV_RANK(code), alignment);
@@ -181,10 +234,9 @@ OFFLESS_PRIV_INLINE offless_priv_result offless_priv_section(offless_priv_result
         const offless_dim whole = result.region.dim[d];
         int64_t position = 0;
         if (result.status == OFFLESS_OK)
-            result.status = offless_priv_cut(&result.region.dim[d], &position,
-                                             offless_priv_meant(arguments[at], whole.first),
-                                             offless_priv_meant(arguments[at + 1], whole.first),
-                                             each == 3 ? arguments[at + 2].value : 1);
+            result.status = offless_priv_cut_given(
+                &result.region.dim[d], &position, arguments[at], arguments[at + 1],
+                each == 3 ? offless_priv_signed(arguments[at + 2]) : 1);
         offset += (uint64_t)position * (uint64_t)whole.stride;
     }
     if (result.status == OFFLESS_OK)
@@ -204,8 +256,11 @@ OFFLESS_PRIV_INLINE offless_priv_result offless_priv_rebase(offless_priv_result 
                                                             const offless_priv_index *firsts)
 {
     result.slides = false;
-    OFFLESS_PRIV_FOR_DIMS (d, rank)
-        result.region.dim[d].first = firsts[d].value;
+    OFFLESS_PRIV_FOR_DIMS (d, rank) {
+        result.region.dim[d].first = offless_priv_signed(firsts[d]);
+        if (offless_priv_is_huge(firsts[d]))
+            result.status = OFFLESS_ERROR_OVERFLOW;
+    }
     return result;
 }
 

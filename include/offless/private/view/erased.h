@@ -1,0 +1,122 @@
+/* Private, for C: reaching a view through its address and its type's constants.
+ *
+ * A compound literal dies at the end of the innermost block, and a statement expression is a block.
+ * So whatever may outlive a macro, as the `(double[]){1, -2, 1}` that a view points at does, must
+ * be evaluated outside one: here, as an argument of a function that serves every type.
+ */
+#ifndef OFFLESS_PRIV_ERASED_H
+#define OFFLESS_PRIV_ERASED_H
+
+#include "store.h"
+
+/* Whether an expression, its macros expanded, may hold a compound literal: a constant. */
+#define OFFLESS_PRIV_HAS_LITERAL(...) (__extension__ OFFLESS_PRIV_SHOWS_LITERAL(#__VA_ARGS__))
+#ifdef __clang__ /* Which folds no strstr. */
+#define OFFLESS_PRIV_SHOWS_LITERAL(text) \
+    (__builtin_constant_p(1) ? __builtin_strchr(text, '{') != 0 : 1)
+#else
+#define OFFLESS_PRIV_SHOWS_LITERAL(text)                                           \
+    (__builtin_constant_p(1)                                                       \
+         ? __builtin_strstr(text, "){") != 0 || __builtin_strstr(text, ") {") != 0 \
+         : 1)
+#endif
+
+/* All that a type says. */
+typedef struct offless_priv_facts {
+    offless_priv_form form;
+    size_t element_size;
+    offless_type type;
+    bool read_only;
+} offless_priv_facts;
+
+#define OFFLESS_PRIV_BLANK(a)                                         \
+    offless_priv_blank(sizeof *(a).data, OFFLESS_PRIV_TYPE((a).data), \
+                       OFFLESS_PRIV_IS_CONST((a).data), OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(a)))
+
+/* Points at the facts of `a`, which is not evaluated. */
+#define OFFLESS_PRIV_FACTS(a) OFFLESS_PRIV_FACTS_AS(OFFLESS_PRIV_FRESH, OFFLESS_PRIV_FRESH, a)
+#define OFFLESS_PRIV_FACTS_AS(facts, pointer, a)                                               \
+    __extension__({                                                                            \
+        typedef __typeof__(a) *pointer;                                                        \
+        static const offless_priv_facts facts = {                                              \
+            OFFLESS_PRIV_FORM_IN(((pointer)0)->offless_priv_tag), sizeof *((pointer)0)->data,  \
+            OFFLESS_PRIV_TYPE(((pointer)0)->data), OFFLESS_PRIV_IS_CONST(((pointer)0)->data)}; \
+        &facts;                                                                                \
+    })
+
+/* Two arguments: the address of a copy of `a`, and its facts. */
+#define OFFLESS_PRIV_ERASED(a) (__typeof__((void)0, (a))[1]){a}, OFFLESS_PRIV_FACTS(a)
+
+OFFLESS_PRIV_INLINE void *offless_priv_data_of(const void *view)
+{
+    void *data = NULL;
+    __builtin_memcpy(&data, view, sizeof data);
+    return data;
+}
+
+/* The words follow `data`, or for a descriptor the pointer to them does. */
+OFFLESS_PRIV_INLINE const void *offless_priv_words_of(const void *view, uint32_t code)
+{
+    const void *const after = (const char *)view + sizeof(void *);
+    return OFFLESS_PRIV_HAS(code, OFFLESS_PRIV_DESCRIPTOR) ? offless_priv_data_of(after) : after;
+}
+
+OFFLESS_PRIV_INLINE offless_region offless_priv_region_of(const void *view,
+                                                          const offless_priv_facts *facts)
+{
+    return offless_priv_to_region(
+        &facts->form, offless_priv_data_of(view), offless_priv_words_of(view, facts->form.code),
+        offless_priv_blank(facts->element_size, facts->type, facts->read_only,
+                           OFFLESS_PRIV_RANK(facts->form.code)));
+}
+
+OFFLESS_PRIV_INLINE offless_priv_result offless_priv_whole_of(const void *view,
+                                                              const offless_priv_facts *facts)
+{
+    return offless_priv_whole(offless_priv_region_of(view, facts), facts->form.code,
+                              offless_priv_words_of(view, facts->form.code));
+}
+
+/* In elements, from `data` to the element at these indices. */
+OFFLESS_PRIV_INLINE int64_t offless_priv_offset_of(const void *view, const offless_priv_form *form,
+                                                   const offless_priv_index *indices,
+                                                   offless_priv_site site)
+{
+    const void *const words = offless_priv_words_of(view, form->code);
+    offless_priv_check_data(form->code, offless_priv_data_of(view), words, site);
+    int64_t offset = 0;
+    OFFLESS_PRIV_FOR_DIMS (d, OFFLESS_PRIV_RANK(form->code))
+        offset +=
+            offless_priv_term64(form->code,
+                                offless_priv_dim(form->code, words, d, form->fixed[d].first,
+                                                 form->fixed[d].length, form->fixed[d].stride),
+                                d, indices[d], site);
+    return offset;
+}
+
+OFFLESS_PRIV_INLINE void *offless_priv_element_of(const void *view, const offless_priv_facts *facts,
+                                                  const offless_priv_index *indices,
+                                                  offless_priv_site site)
+{
+    const int64_t offset = offless_priv_offset_of(view, &facts->form, indices, site);
+    return (char *)offless_priv_data_of(view) + offset * (int64_t)facts->element_size;
+}
+
+/* Sets *view, if the result fits it. A descriptor's bounds go to `pairs`. */
+OFFLESS_PRIV_INLINE offless_status offless_priv_store_in(void *view,
+                                                         const offless_priv_facts *facts,
+                                                         void *pairs, offless_priv_result *result)
+{
+    void *const after = (char *)view + sizeof(void *);
+    const bool indirect = OFFLESS_PRIV_HAS(facts->form.code, OFFLESS_PRIV_DESCRIPTOR);
+    const offless_status status =
+        offless_priv_store(&facts->form, indirect ? pairs : after, result);
+    if (status != OFFLESS_OK)
+        return status;
+    __builtin_memcpy(view, &result->region.data, sizeof result->region.data);
+    if (indirect)
+        __builtin_memcpy(after, &pairs, sizeof pairs);
+    return OFFLESS_OK;
+}
+
+#endif

@@ -1,0 +1,62 @@
+# What is peculiar to one language or compiler.
+. "$srcdir/tests/support/tap.sh"
+
+strict="-Wall -Wextra -Wshadow -Wconversion -pedantic -Werror -I$srcdir/include"
+
+# runs COMPILER FLAGS...
+runs() {
+    "$@" "$srcdir/tests/core/classes.cpp" -o "$work/classes" || return 1
+    "$work/classes" || { echo "classes.cpp:$?: failed"; false; }
+}
+for name in g++ clang++; do
+    check_with "$(command -v $name)" $name "$name: classes as elements and indices" \
+        runs $name -std=c++17 $strict
+done
+check_with "$NVCC" nvcc "nvcc: classes as elements and indices" \
+    runs "$NVCC" -x cu -std=c++17 --Werror=all-warnings -I"$srcdir/include"
+
+# objects STATEMENT, in which `a` holds std::string and `b` a class that is declared to be bytes.
+objects() {
+    g++ -std=c++17 $strict -fsyntax-only -x c++ - 2>&1 <<END
+#include <offless/liboffless.h>
+#include <string>
+struct plain { int n; plain(const plain &other) : n(other.n) {} };
+template <> constexpr bool offless_copies_as_bytes<plain> = true;
+OFFLESS_ARRAY(words, std::string, OFFLESS_ANY);
+OFFLESS_ARRAY(plains, const plain, OFFLESS_ANY);
+offless_status f([[maybe_unused]] words a, [[maybe_unused]] plains b) { return $1; }
+END
+}
+not_bytes() { objects "$1" | grep 'cannot be copied as bytes'; }
+gxx=$(command -v g++)
+check_with "$gxx" g++ "a class may be declared to copy as bytes" \
+    objects 'offless_check_device(OFFLESS_REGION(b))'
+check_with "$gxx" g++ "strings are not copied as bytes" \
+    not_bytes 'offless_copy(OFFLESS_REGION(a), OFFLESS_REGION(a), NULL)'
+check_with "$gxx" g++ "strings are not allocated as bytes" \
+    not_bytes 'OFFLESS_NEW(&a, OFFLESS_HOST, 1, 2)'
+
+cat >"$work/plain.c" <<'END'
+#include <offless/offless.h>
+OFFLESS_ARRAY(line, int, OFFLESS_ANY);
+OFFLESS_DESCRIPTOR(ref, int, 1);
+struct both { line a; ref b; } both = {OFFLESS_EMPTY, OFFLESS_EMPTY};
+#define THROUGH(f, ...) __typeof__(&f) f##_pointer = f; (void)f##_pointer(__VA_ARGS__)
+int f(offless_region r, offless_vec4 v, const int *widths)
+{
+    THROUGH(offless_status_text, OFFLESS_OK);
+    THROUGH(offless_type_size, r.type);
+    THROUGH(offless_region_check, r);
+    THROUGH(offless_region_slice, &r, r, 0, 1, 2);
+    THROUGH(offless_region_interior, &r, r, widths);
+    THROUGH(offless_vec4_dot, v, v);
+    return OFFLESS_AT(both.a, 1);
+}
+END
+for name in gcc clang; do
+    check_with "$(command -v $name)" $name "$name -Og: pointers to functions, and nested OFFLESS_EMPTY" \
+        $name -std=c11 $strict -Og -c "$work/plain.c" -o "$work/plain.o"
+done
+check "__CUDA_ARCH__ alone, as in OpenMP's offload, is not CUDA" \
+    $CC -std=c11 $strict -D__CUDA_ARCH__=900 -fsyntax-only "$srcdir/tests/core/everything.c"
+finish
