@@ -3,7 +3,8 @@
 INTEROP_CHECKS = tests/interop/ada.sh tests/interop/fortran.sh tests/interop/mpi.sh \
     tests/interop/dlpack_frameworks.sh tests/interop/dlpack_example.sh tests/interop/headers.sh
 TESTS += $(INTEROP_CHECKS)
-EXTRA_DIST += $(INTEROP_CHECKS) tests/interop/ada_cxx.cpp tests/support/mpi.sh
+EXTRA_DIST += $(INTEROP_CHECKS) tests/interop/ada_cxx.cpp tests/interop/arguments.c \
+    tests/support/mpi.sh
 TEST_ENVIRONMENT += MPIRUN='$(MPIRUN)' FLANG='$(FLANG)' \
     PYTHON='$(PYTHON)' DLPACK='$(filter %/dlpack,$(TESTS))' \
     INTEROP_CPPFLAGS='$(MPI_CPPFLAGS) $(DLPACK_CPPFLAGS)'

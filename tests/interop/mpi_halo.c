@@ -219,6 +219,12 @@ void test_refusals(void)
     REQUIRE(offless_mpi_halo_new(world_rank() == 0 ? NULL : &halo, cart, good, ones) ==
             OFFLESS_ERROR_NULL);
     REQUIRE(offless_mpi_halo_exchange(halo, NULL) == OFFLESS_ERROR_NULL);
+    const int too_few[1] = {1};
+    REQUIRE((world_rank() == 0
+                 ? offless_mpi_halo_new(&halo, cart, good, too_few)
+                 : offless_mpi_halo_new(&halo, cart, good, ones)) == OFFLESS_ERROR_RANK);
+    REQUIRE(strstr(offless_last_error(), "1 widths for an array of rank 2") != NULL);
+    REQUIRE(offless_mpi_halo_new(&halo, cart, good, (int[]){1}) == OFFLESS_ERROR_RANK);
 
     /* The communicator still works, and the exchange leaves the caller's messages alone. */
     int theirs = 0;

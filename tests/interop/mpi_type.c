@@ -47,6 +47,11 @@ void test_blocks(void)
     REQUIRE(offless_mpi_block(&b, cart, 0, 0, -5, INT64_MAX - 1) == OFFLESS_ERROR_OVERFLOW);
     REQUIRE(offless_mpi_block(NULL, cart, 0, 0, 1, 9) == OFFLESS_ERROR_NULL);
     REQUIRE(b.first == 7 && b.last == 8);
+    const unsigned ghosts = 2, n = 8;
+    REQUIRE_OK(offless_mpi_block(&b, cart, 0, 1, -ghosts, n + ghosts - 1));
+    REQUIRE(b.first == -2 && b.last == 9);
+    REQUIRE_OK(offless_mpi_block(&b, cart, 0, 1, UINT32_MAX - 1, UINT32_MAX));
+    REQUIRE(b.first == UINT32_MAX - 1 && b.last == UINT32_MAX);
     MPI_Comm_free(&cart);
 }
 

@@ -20,13 +20,13 @@
 #include <stdlib.h>
 
 /* Views an Ada array with its bounds. Unlike OFFLESS_REGION, refuses a null access value. */
-#define OFFLESS_FROM_ADA(out, fat)  \
-    (OFFLESS_PRIV_REQUIRE_FAT(fat), \
+#define OFFLESS_FROM_ADA(out, fat)                                   \
+    (OFFLESS_PRIV_REQUIRE_FAT(fat), OFFLESS_PRIV_REQUIRE_BYTES(fat), \
      offless_priv_from_ada(out, OFFLESS_PRIV_ADA_FORM(fat), OFFLESS_PRIV_ADA_POINTERS(fat)))
 
 /* Makes the fat pointer *out for a dense region. The bounds go to `pairs`, which must outlive it.
- * Refuses what OFFLESS_VIEW does, gaps or another order (STRIDE), and bounds that the index type
- * cannot hold (OVERFLOW). */
+ * Refuses what OFFLESS_VIEW does, gaps or another order (STRIDE), bounds that the index type
+ * cannot hold (OVERFLOW), and too few pairs, where the compiler can count them (RANK). */
 #define OFFLESS_TO_ADA(out, pairs, region) \
     OFFLESS_PRIV_TO_ADA(out, pairs, OFFLESS_PRIV_ADA_VIEW(out, region))
 
@@ -52,8 +52,8 @@
 /* Ada's `new T (like'Range)`, on the host: *out can be returned as an access value, and out->data
  * as a thin one. Ada owns the elements, which are not set, and frees them with
  * Ada.Unchecked_Deallocation. Only like's bounds matter. Refuses an alignment above malloc's. */
-#define OFFLESS_ADA_NEW(out, like)     \
-    (OFFLESS_PRIV_REQUIRE_FAT(*(out)), \
+#define OFFLESS_ADA_NEW(out, like)                                         \
+    (OFFLESS_PRIV_REQUIRE_FAT(*(out)), OFFLESS_PRIV_REQUIRE_BYTES(*(out)), \
      offless_priv_ada_new(out, OFFLESS_PRIV_ADA_FORM(*(out)), like))
 
 /* ---- Private from here on. ---- */
@@ -98,7 +98,9 @@ extern "C++" template <class View> inline const void *offless_priv_address_of(co
      OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_ACCEPTS((out)->bounds, pairs),                             \
                           "offless: the bounds go in offless_bounds, or offless_wide_bounds for " \
                           "a wide descriptor"),                                                   \
-     OFFLESS_PRIV_STORE(out, pairs, offless_priv_ada_not_null(result)))
+     OFFLESS_PRIV_BYTES_AT(pairs) < (size_t)OFFLESS_RANK(*(out)) * sizeof *(out)->bounds          \
+         ? (offless_status)OFFLESS_ERROR_RANK                                                     \
+         : OFFLESS_PRIV_STORE(out, pairs, offless_priv_ada_not_null(result)))
 
 static inline offless_priv_ada_form offless_priv_ada_form_of(uint32_t code, size_t alignment,
                                                              offless_region blank)

@@ -30,6 +30,9 @@ offless_from_mdspan(offless_region *out, cuda::std::mdspan<Element, Extents, Lay
     static_assert(Extents::rank() >= 1 && Extents::rank() <= OFFLESS_MAX_RANK,
                   "offless: an array has 1 to 7 dimensions");
     static_assert(decltype(span)::is_always_strided(), "offless: the layout must be strided");
+    static_assert(
+        OFFLESS_PRIV_COPIES_AS_BYTES((Element *)nullptr),
+        "offless: these elements cannot be copied as bytes (see offless_copies_as_bytes)");
     if (out == nullptr)
         return OFFLESS_ERROR_NULL;
     offless_region region = offless_priv_blank_of(span.data_handle(), (int)Extents::rank());

@@ -35,7 +35,8 @@ typedef struct offless_mpi_halo offless_mpi_halo;
  *
  * Dimension d of `a` lies along axis d of `cart`; any further dimensions are whole on every rank.
  * As in offless_halo, the ghost cells are the first and the last widths[d] indices of each
- * dimension. Blocks may be uneven, thinner than the halo, or empty, and lie in any space. */
+ * dimension. Blocks may be uneven, thinner than the halo, or empty, and lie in any space.
+ * Fewer widths than dimensions, where the compiler can count them, give OFFLESS_ERROR_RANK. */
 static inline offless_status offless_mpi_halo_new(offless_mpi_halo **out, MPI_Comm cart,
                                                   offless_region a, const int *widths);
 

@@ -131,6 +131,9 @@ static inline offless_status offless_mpi_block(offless_wide_bounds *out, MPI_Com
     if (rank < 0 || rank >= grid.size)
         return OFFLESS_PRIV_MPI_FAIL(OFFLESS_ERROR_ARGUMENT, "rank %d not in 0 .. %d", rank,
                                      grid.size - 1);
+    /* An `unsigned` that wrapped on its way here would make the range look empty. */
+    if (last <= INT32_MAX)
+        first = offless_priv_unwrap(first);
     const uint64_t count = last < first ? 0 : offless_priv_add((uint64_t)last - (uint64_t)first, 1);
     /* An empty block lies one past an end. */
     if (count > (uint64_t)INT64_MAX || first == INT64_MIN || last == INT64_MAX)

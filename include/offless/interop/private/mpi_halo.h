@@ -54,7 +54,7 @@ static inline int64_t offless_priv_mpi_bytes(const offless_priv_mpi_slab *slab)
 
 /* What one rank can check by itself. */
 static inline offless_status offless_priv_mpi_admit(offless_priv_mpi_member *me, offless_region a,
-                                                    const int *widths, int axes)
+                                                    const int *widths, int count, int axes)
 {
     if (widths == NULL)
         return OFFLESS_PRIV_MPI_FAIL(OFFLESS_ERROR_NULL, "the widths are null");
@@ -65,6 +65,9 @@ static inline offless_status offless_priv_mpi_admit(offless_priv_mpi_member *me,
         return OFFLESS_PRIV_MPI_FAIL(OFFLESS_ERROR_RANK,
                                      "the array has rank %d, but the communicator %d axes", a.rank,
                                      axes);
+    if (count < a.rank)
+        return OFFLESS_PRIV_MPI_FAIL(OFFLESS_ERROR_RANK, "%d widths for an array of rank %d", count,
+                                     a.rank);
     for (int d = 0; d < a.rank; d++) {
         if (widths[d] < 0 || (d >= axes && widths[d] != 0))
             return OFFLESS_PRIV_MPI_FAIL(OFFLESS_ERROR_ARGUMENT, "dimension %d has width %d%s", d,
@@ -327,8 +330,10 @@ static inline offless_status offless_priv_mpi_clear(offless_mpi_halo *halo)
     return freed;
 }
 
-static inline offless_status offless_mpi_halo_new(offless_mpi_halo **out, MPI_Comm cart,
-                                                  offless_region a, const int *widths)
+/* offless_mpi_halo_new, where at most `count` widths can be read. */
+static inline offless_status offless_priv_mpi_halo_new(int count, offless_mpi_halo **out,
+                                                       MPI_Comm cart, offless_region a,
+                                                       const int *widths)
 {
     offless_priv_mpi_grid grid = OFFLESS_PRIV_ZERO;
     OFFLESS_PRIV_MPI_TRY(offless_priv_mpi_grid_of(&grid, cart));
@@ -344,7 +349,7 @@ static inline offless_status offless_mpi_halo_new(offless_mpi_halo **out, MPI_Co
     else if (halo == NULL || members == NULL || line == NULL)
         own = OFFLESS_PRIV_MPI_FAIL(OFFLESS_ERROR_MEMORY, "out of memory for the plan");
     else
-        own = offless_priv_mpi_admit(&members[grid.rank], a, widths, grid.axes);
+        own = offless_priv_mpi_admit(&members[grid.rank], a, widths, count, grid.axes);
     offless_status status = offless_priv_mpi_agree(own, cart, &grid);
 
     if (own == OFFLESS_OK && status == OFFLESS_OK) {
@@ -360,6 +365,16 @@ static inline offless_status offless_mpi_halo_new(offless_mpi_halo **out, MPI_Co
         free(halo);
     return status;
 }
+
+static inline offless_status offless_mpi_halo_new(offless_mpi_halo **out, MPI_Comm cart,
+                                                  offless_region a, const int *widths)
+{
+    return offless_priv_mpi_halo_new(OFFLESS_MAX_RANK, out, cart, a, widths);
+}
+
+#define offless_mpi_halo_new(out, cart, ...)                                               \
+    offless_priv_mpi_halo_new(OFFLESS_PRIV_WIDTHS_AFTER_REGION(0, __VA_ARGS__), out, cart, \
+                              __VA_ARGS__)
 
 static inline offless_status offless_mpi_halo_free(offless_mpi_halo **halo)
 {
