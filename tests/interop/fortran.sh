@@ -6,7 +6,7 @@ builds_with_flang() {
     local home
     home=$(dirname "$(readlink -f "$FLANG")")/..
     cd "$work" || return
-    $CC -std=c11 -Wall -Wextra -Wconversion -pedantic -Werror -fPIE -I"$srcdir/include" \
+    $CC -std=c11 -Wall -Wextra -Wshadow -Werror -fPIE -I"$srcdir/include" \
         -isystem "$home/include/flang" -c "$srcdir/tests/interop/fortran_side.c" &&
         "$FLANG" "$srcdir/tests/interop/fortran.f90" fortran_side.o -L"$home/lib" -o fortran
 }
