@@ -39,6 +39,13 @@ offless_status offless_priv_cuda_allocated(cudaError_t error, size_t bytes, cons
     return offless_priv_cuda(error, call);
 }
 
+offless_status offless_priv_cuda_attach(void)
+{
+    int device = 0;
+    TRY(CUDA(cudaGetDevice, &device));
+    return CUDA(cudaSetDevice, device);
+}
+
 /* These fail only where the runtime cannot work at all, which the call between them reports. */
 enum cudaStreamCaptureMode offless_priv_cuda_relax(void)
 {

@@ -21,6 +21,9 @@ offless_status offless_priv_cuda_or_gone(cudaError_t error, const char *call);
 /* The same for an allocation of `kind` memory. */
 offless_status offless_priv_cuda_allocated(cudaError_t error, size_t bytes, const char *kind);
 
+/* Gives the thread its device's context, which it lacks until its first call to the runtime. */
+offless_status offless_priv_cuda_attach(void);
+
 /* While any thread captures a graph, calls that allocate or wait are forbidden to all threads, and
  * spoil the capture, unless they are made between these two. */
 enum cudaStreamCaptureMode offless_priv_cuda_relax(void);

@@ -43,7 +43,7 @@ static int look_through_list(struct dl_phdr_info *first, size_t size, void *unus
     (void)first, (void)size, (void)unused;
     const struct link_map *start = _r_debug.r_map;
     for (const struct link_map *map = start; map != NULL; map = map->l_next) {
-        if (strstr(map->l_name, "libcuda.so") != NULL)
+        if (strncmp(basename(map->l_name), "libcuda.so", strlen("libcuda.so")) == 0)
             return 2;
         if (map->l_addr == getauxval(AT_BASE))
             start = map;
@@ -58,28 +58,37 @@ static int look_through_list(struct dl_phdr_info *first, size_t size, void *unus
     return 1;
 }
 
-/* A driver without these calls is older than the runtime accepts. Its handle is never closed. */
+/* A driver without these calls is older than the runtime accepts. Otherwise its handle is never
+ * closed, so that they stay. */
 static void find_functions(void)
 {
-    static const char *const names[] = {"cuCtxGetCurrent", "cuCtxGetId", "cuPointerGetAttributes",
-                                        "cuStreamIsCapturing"};
+    static const char *const names[] = {"cuCtxGetCurrent", "cuCtxGetId", "cuEventQuery",
+                                        "cuPointerGetAttributes", "cuStreamIsCapturing"};
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     void *found[sizeof names / sizeof *names];
     _Static_assert(sizeof found == sizeof functions, "a name for each function, in their order");
     void *const library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    if (library == NULL)
+        return;
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        found[i] = library != NULL ? dlsym(library, names[i]) : NULL;
-        if (found[i] == NULL)
+        found[i] = dlsym(library, names[i]);
+        if (found[i] == NULL) {
+            (void)dlclose(library);
             return;
+        }
     }
-    memcpy(&functions, found, sizeof functions);
-    driver = &functions;
+    (void)pthread_mutex_lock(&lock);
+    if (driver == NULL) {
+        memcpy(&functions, found, sizeof functions);
+        driver = &functions;
+    }
+    (void)pthread_mutex_unlock(&lock);
 }
 
 __attribute__((noinline)) static const offless_priv_driver *look_again(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (dl_iterate_phdr(look_through_list, NULL) == 2)
-        (void)pthread_once(&once, find_functions);
+        find_functions();
     return driver;
 }
 

@@ -10,6 +10,7 @@
 typedef struct offless_priv_driver {
     __typeof__(cuCtxGetCurrent) *current_context;
     __typeof__(cuCtxGetId) *context_id;
+    __typeof__(cuEventQuery) *query_event;
     __typeof__(cuPointerGetAttributes) *pointer_attributes;
     __typeof__(cuStreamIsCapturing) *is_capturing;
 } offless_priv_driver;

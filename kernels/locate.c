@@ -33,9 +33,13 @@ static offless_status ask(facts *out, uintptr_t address)
     void *answers[] = {&out->type,      &out->managed, &out->device,
                        &out->on_device, &out->start,   &out->bytes};
     *out = (facts){0};
-    return answered(offless_priv_cuda_driver()->pointer_attributes(sizeof wanted / sizeof *wanted,
-                                                                   wanted, answers, address),
-                    "cuPointerGetAttributes");
+    const offless_priv_driver *const driver = offless_priv_cuda_driver();
+    CUresult result =
+        driver->pointer_attributes(sizeof wanted / sizeof *wanted, wanted, answers, address);
+    /* The type alone needs no context, and for ordinary memory none must be made. */
+    if (result == CUDA_ERROR_INVALID_CONTEXT || result == CUDA_ERROR_CONTEXT_IS_DESTROYED)
+        result = driver->pointer_attributes(1, wanted, answers, address);
+    return answered(result, "cuPointerGetAttributes");
 }
 
 /* Adds the address's space to *spaces, and sets *end to where its allocation ends: the end of the
@@ -46,9 +50,7 @@ static offless_status add_space(offless_priv_spaces *spaces, uintptr_t *end, uin
     TRY(ask(&found, address));
     /* A thread that has made no CUDA call yet has no context to which the address is mapped. */
     if (found.type != 0 && found.on_device == 0) {
-        int device = 0;
-        TRY(CUDA(cudaGetDevice, &device));
-        TRY(CUDA(cudaSetDevice, device));
+        TRY(offless_priv_cuda_attach());
         TRY(ask(&found, address));
     }
     const bool reached = found.on_device == address;

@@ -28,8 +28,8 @@ typedef struct block {
     offless_space space;
     void *memory;
     size_t bytes;
-    unsigned long long
-        context;             /* Never used again, so a block does not outlive a device's reset. */
+    /* CUDA never gives these numbers out twice, even after a device's reset. */
+    unsigned long long context, allocation;
     unsigned long long user; /* The number of the stream, or of the capture. */
     cudaEvent_t done;        /* Of a stream's: follows the last work on it. */
     offless_stream captured; /* Of a graph's: the stream, since others may run beside it. */
@@ -45,13 +45,39 @@ static block of_call[2] = {{.owner = CALL, .space = OFFLESS_DEVICE},
 static pthread_mutex_t graphs_lock = PTHREAD_MUTEX_INITIALIZER;
 static block *_Atomic of_graphs;
 
-/* Call it after the runtime, which makes the context current. */
+/* Call it after the runtime, which loads the driver. */
 static offless_status find_context(unsigned long long *id)
 {
     const offless_priv_driver *const driver = offless_priv_cuda_driver();
     if (driver == NULL)
         return offless_priv_cuda(cudaErrorInsufficientDriver, "borrowing scratch memory");
+    if (driver->context_id(NULL, id) == CUDA_SUCCESS)
+        return OFFLESS_OK;
+    TRY(offless_priv_cuda_attach());
     return offless_priv_cuda((cudaError_t)driver->context_id(NULL, id), "cuCtxGetId");
+}
+
+/* 0 if nothing is allocated there. */
+static unsigned long long allocation_at(const void *memory)
+{
+    CUpointer_attribute wanted = CU_POINTER_ATTRIBUTE_BUFFER_ID;
+    unsigned long long number = 0;
+    (void)offless_priv_cuda_driver()->pointer_attributes(1, &wanted, &(void *){&number},
+                                                         (uintptr_t)memory);
+    return number;
+}
+
+/* A reset takes a block's memory and its event with the context. */
+static bool is_bare(const block *b, unsigned long long context)
+{
+    return b->memory == NULL ||
+           (b->context != context && allocation_at(b->memory) != b->allocation);
+}
+
+/* Asks the driver, so that "not ready" never becomes the runtime's last error. */
+static bool is_idle(const block *b)
+{
+    return offless_priv_cuda_driver()->query_event(b->done) == CUDA_SUCCESS;
 }
 
 static offless_status equip(block *b, offless_space space, unsigned long long context)
@@ -65,6 +91,7 @@ static offless_status equip(block *b, offless_space space, unsigned long long co
     }
     b->memory = memory;
     b->context = context;
+    b->allocation = allocation_at(memory);
     return OFFLESS_OK;
 }
 
@@ -79,9 +106,8 @@ static offless_status take_for_stream(block **out, offless_space space, offless_
         block *const b = &kept[space == OFFLESS_PINNED][(user + n) % KEPT];
         if (atomic_exchange(&b->lent, true))
             continue;
-        const offless_status status = b->memory == NULL ? equip(b, space, context) : OFFLESS_OK;
-        if (status == OFFLESS_OK && b->context == context &&
-            (b->user == user || cudaEventQuery(b->done) == cudaSuccess)) {
+        const offless_status status = is_bare(b, context) ? equip(b, space, context) : OFFLESS_OK;
+        if (status == OFFLESS_OK && b->context == context && (b->user == user || is_idle(b))) {
             b->user = user;
             *out = b;
             return OFFLESS_OK;
@@ -194,6 +220,8 @@ offless_status offless_priv_cuda_borrow(offless_priv_scratch *out, offless_space
     offless_status status = take(out, space, bytes, stream);
     if (status == OFFLESS_ERROR_MEMORY && space == OFFLESS_DEVICE && bytes <= SMALL_SCRATCH)
         status = take(out, OFFLESS_PINNED, bytes, stream);
+    else if (status == OFFLESS_ERROR_MEMORY && offless_priv_cuda_sweep() == OFFLESS_OK)
+        status = take(out, space, bytes, stream);
     offless_priv_cuda_restore(mode);
     return status;
 }

@@ -1,24 +1,29 @@
 /* Addresses are hashed to many pages, each with its own lock in its own cache line, so that threads
- * which allocate at once seldom touch the same one. */
-#define _GNU_SOURCE
+ * which allocate at once seldom touch the same one. A page's entries form a tree, in which the
+ * next bit of the hash picks the branch at each level. */
 #include "ledger.h"
 
 #include <inttypes.h>
 #include <pthread.h>
-#include <search.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define PAGE_BITS 12
 
 typedef struct page {
     _Alignas(64) pthread_mutex_t lock; /* All zeros is PTHREAD_MUTEX_INITIALIZER on Linux. */
-    void *entries;
+    offless_priv_allocation *entries;
 } page;
+
+static uint64_t hash_of(const void *data)
+{
+    return (uintptr_t)data * UINT64_C(0x9e3779b97f4a7c15);
+}
 
 static page *open_page(const void *data)
 {
     static page pages[1 << PAGE_BITS];
-    page *const p = &pages[(uintptr_t)data * UINT64_C(0x9e3779b97f4a7c15) >> (64 - PAGE_BITS)];
+    page *const p = &pages[hash_of(data) >> (64 - PAGE_BITS)];
     (void)pthread_mutex_lock(&p->lock);
     return p;
 }
@@ -28,47 +33,61 @@ static void close_page(page *p)
     (void)pthread_mutex_unlock(&p->lock);
 }
 
-static int by_address(const void *a, const void *b)
+/* The link to the entry for that address, or the null one where it would go. */
+static offless_priv_allocation **link_to(page *p, const void *data)
 {
-    const uintptr_t x = (uintptr_t)((const offless_priv_allocation *)a)->data;
-    const uintptr_t y = (uintptr_t)((const offless_priv_allocation *)b)->data;
-    return (x > y) - (x < y);
+    offless_priv_allocation **link = &p->entries;
+    for (uint64_t way = hash_of(data) << PAGE_BITS; *link != NULL && (*link)->data != data;
+         way <<= 1)
+        link = &(*link)->below[way >> 63];
+    return link;
 }
 
-offless_status offless_priv_enter(offless_priv_allocation *a)
+/* Any leaf beneath an entry may take its place, since the way to that leaf passes through it. */
+static void unlink_entry(offless_priv_allocation **link)
+{
+    offless_priv_allocation *const gone = *link;
+    offless_priv_allocation **last = link;
+    while ((*last)->below[0] != NULL || (*last)->below[1] != NULL)
+        last = &(*last)->below[(*last)->below[0] == NULL];
+    offless_priv_allocation *const leaf = *last;
+    *last = NULL;
+    if (leaf != gone) {
+        memcpy(leaf->below, gone->below, sizeof leaf->below);
+        *link = leaf;
+    }
+}
+
+void offless_priv_enter(offless_priv_allocation *a)
 {
     page *const p = open_page(a->data);
-    offless_priv_allocation **const entry = tsearch(a, &p->entries, by_address);
+    offless_priv_allocation **const link = link_to(p, a->data);
+    a->below[0] = a->below[1] = NULL;
     /* The address can be there already if its memory was freed behind the library's back. */
-    if (entry != NULL && *entry != a) {
-        free(*entry);
-        *entry = a;
+    if (*link != NULL) {
+        memcpy(a->below, (*link)->below, sizeof a->below);
+        free(*link);
     }
+    *link = a;
     close_page(p);
-    return entry != NULL ? OFFLESS_OK
-                         : REFUSE(OFFLESS_ERROR_MEMORY, "out of memory to record an allocation");
 }
 
-static offless_status find(const char *who, offless_priv_allocation **out, page *p, void *data)
+static offless_status refuse_address(const char *who, void *data)
 {
-    const offless_priv_allocation key = {.data = data};
-    offless_priv_allocation *const *const entry = tfind(&key, &p->entries, by_address);
-    if (entry == NULL)
-        return REFUSE(OFFLESS_ERROR_NOT_OWNER,
-                      "%s: no allocation starts at %p: it is a slice, is freed already, or is not "
-                      "from offless",
-                      who, data);
-    *out = *entry;
-    return OFFLESS_OK;
+    return REFUSE(OFFLESS_ERROR_NOT_OWNER,
+                  "%s: no allocation starts at %p: it is a slice, is freed already, or is not "
+                  "from offless",
+                  who, data);
 }
 
-offless_status offless_priv_is_entered(const char *who, void *data)
+offless_status offless_priv_look_up(const char *who, offless_priv_allocation *out, void *data)
 {
-    offless_priv_allocation *a = NULL;
     page *const p = open_page(data);
-    const offless_status status = find(who, &a, p, data);
+    const offless_priv_allocation *const a = *link_to(p, data);
+    if (a != NULL)
+        *out = *a;
     close_page(p);
-    return status;
+    return a != NULL ? OFFLESS_OK : refuse_address(who, data);
 }
 
 offless_status offless_priv_withdraw(const char *who, offless_priv_allocation **out,
@@ -79,13 +98,17 @@ offless_status offless_priv_withdraw(const char *who, offless_priv_allocation **
     const uint64_t span =
         offless_priv_multiply(offless_priv_span(whole, whole->rank), whole->element_size);
     page *const p = open_page(whole->data);
-    offless_status status = find(who, out, p, whole->data);
-    if (status == OFFLESS_OK && ((*out)->bytes != bytes || (*out)->span != span))
+    offless_priv_allocation **const link = link_to(p, whole->data);
+    offless_status status = OFFLESS_OK;
+    *out = *link;
+    if (*out == NULL)
+        status = refuse_address(who, whole->data);
+    else if ((*out)->bytes != bytes || (*out)->span != span)
         status = REFUSE(OFFLESS_ERROR_NOT_OWNER,
                         "%s: %s is a slice: %" PRIu64 " of the %" PRIu64 " bytes at %p", who,
                         offless_priv_bounds_text(whole).text, bytes, (*out)->bytes, whole->data);
-    if (status == OFFLESS_OK)
-        (void)tdelete(*out, &p->entries, by_address);
+    else
+        unlink_entry(link);
     close_page(p);
     return status;
 }

@@ -10,13 +10,14 @@ typedef struct offless_priv_allocation {
     void *pairs; /* A descriptor's bounds, or null. */
     offless_space space;
     uint64_t bytes, span; /* Of the elements; from the first to the end of the last. */
+    struct offless_priv_allocation *below[2]; /* The ledger's own. */
 } offless_priv_allocation;
 
-/* The ledger takes `a`, which is from malloc, unless this fails. */
-offless_status offless_priv_enter(offless_priv_allocation *a);
+/* The ledger takes `a`, which is from malloc. */
+void offless_priv_enter(offless_priv_allocation *a);
 
-/* Refuses an address at which no allocation starts. */
-offless_status offless_priv_is_entered(const char *who, void *data);
+/* A copy of the entry of the allocation that starts at `data`. Refuses any other address. */
+offless_status offless_priv_look_up(const char *who, offless_priv_allocation *out, void *data);
 
 /* Hands back the entry of the allocation that `whole` covers. Refuses a part of one. */
 offless_status offless_priv_withdraw(const char *who, offless_priv_allocation **out,

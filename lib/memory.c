@@ -42,28 +42,27 @@ offless_status offless_priv_allocate(const char *who, offless_region *region, of
         .bytes = offless_priv_count(region, region->rank) * region->element_size,
         .span = offless_priv_span(region, region->rank) * region->element_size};
     const size_t block = place.block * region->element_size;
-    const size_t room = (a->span + block - 1) / block * block;
+    const size_t room = place.block == 1 ? a->span : (a->span + block - 1) / block * block;
     /* Without slack, CUDA's sanitizer sees a step past the last element. */
     const bool aligned = space != OFFLESS_HOST && place.alignment <= DEVICE_ALIGNMENT && room != 0;
-    const size_t slack = aligned ? (0 - place.lead) % place.alignment : place.alignment;
+    const size_t mask = place.alignment - 1;
+    const size_t slack = aligned ? (0 - place.lead) & mask : place.alignment;
     void *base = NULL;
     offless_status status = owner->allocate(&base, space, room + slack);
     if (status == OFFLESS_OK) {
         a->base = base;
-        a->data = (char *)base + (0 - (uintptr_t)base - place.lead) % place.alignment;
+        a->data = (char *)base + ((0 - (uintptr_t)base - place.lead) & mask);
         if (pairs != NULL)
             status = owner->share(&a->pairs, *pairs, pair_bytes);
     }
-    const offless_priv_allocation made = *a;
-    if (status == OFFLESS_OK)
-        status = offless_priv_enter(a);
     if (status != OFFLESS_OK) {
         (void)destroy(a);
         return status;
     }
-    region->data = made.data;
+    region->data = a->data;
     if (pairs != NULL)
-        *pairs = made.pairs;
+        *pairs = a->pairs;
+    offless_priv_enter(a);
     return OFFLESS_OK;
 }
 

@@ -4,8 +4,8 @@
 
 #include "error.h"
 
-/* Where the elements go in an allocation: the byte `lead` after `data` is aligned, and there is
- * room for a whole number of blocks of so many elements. */
+/* Where the elements go in an allocation: the byte `lead` after `data` is aligned, to a power of
+ * two, and there is room for a whole number of blocks of so many elements. */
 typedef struct offless_priv_placement {
     size_t alignment, lead, block;
 } offless_priv_placement;

@@ -162,15 +162,20 @@ offless_status offless_priv_free(void *view, offless_priv_kind kind)
     if (data == NULL)
         return OFFLESS_OK;
 
-    /* A freed descriptor's pairs are gone too, so the address is looked up before they are read. */
+    /* A descriptor's own pairs are never read: they are gone if it is freed, or if CUDA has shut
+     * down. They stand for the whole allocation, here as one row of bytes. */
     const void *words = after_data(view);
+    offless_priv_allocation entry = {0};
     if (is_descriptor(&kind)) {
         memcpy(&words, after_data(view), sizeof words);
-        TRY(offless_priv_is_entered(who, data));
+        TRY(offless_priv_look_up(who, &entry, data));
         if (words == NULL)
             return REFUSE(OFFLESS_ERROR_NOT_OWNER, "%s: the descriptor has no bounds", who);
     }
-    const offless_region whole = offless_priv_to_region(&kind.form, data, words, blank_of(&kind));
+    const offless_region whole =
+        words == entry.pairs
+            ? (offless_region){data, 1, OFFLESS_OPAQUE, 1, false, {{0, (int64_t)entry.bytes, 1}}}
+            : offless_priv_to_region(&kind.form, data, words, blank_of(&kind));
     bool gone = false;
     const offless_status status = offless_priv_release(who, &whole, &gone);
     if (gone)
