@@ -1,15 +1,11 @@
 #include "arena.h"
 
-void fail_status(offless_status got, offless_status wanted, const char *text, const char *call,
-                 int line)
-{
-    cr_assert_fail("line %d: %s gave %d (\"%s\"), expected %d (\"%s\")", line, call, got,
-                   offless_last_error(), wanted, text);
-    abort();
-}
-
 void move_bytes(void *to, const void *from, size_t bytes)
 {
+    if (fake_is_installed()) {
+        fake_move(to, from, bytes);
+        return;
+    }
 #if HAVE_CUDA
     if (have_gpu()) {
         if (cudaDeviceSynchronize() != cudaSuccess ||
@@ -30,10 +26,13 @@ static void move_in_space(offless_space space, void *to, const void *from, size_
         move_bytes(to, from, bytes);
 }
 
-arena arena_new(offless_space space, size_t size)
+static void *allocate(offless_space space, size_t size)
 {
-    static _Thread_local uint64_t seed = 1;
-    void *bytes = space == OFFLESS_HOST ? malloc(size) : NULL;
+    if (space == OFFLESS_HOST)
+        return malloc(size);
+    if (fake_is_installed())
+        return fake_allocate(space, size);
+    void *bytes = NULL;
 #if HAVE_CUDA
     if (space == OFFLESS_PINNED)
         ASSERT_CUDA(cudaMallocHost(&bytes, size));
@@ -42,7 +41,13 @@ arena arena_new(offless_space space, size_t size)
     if (space == OFFLESS_MANAGED)
         ASSERT_CUDA(cudaMallocManaged(&bytes, size, cudaMemAttachGlobal));
 #endif
-    const arena a = {space, size, bytes, malloc(size)};
+    return bytes;
+}
+
+arena arena_new(offless_space space, size_t size)
+{
+    static _Thread_local uint64_t seed = 1;
+    const arena a = {space, size, allocate(space, size), malloc(size)};
     if (a.bytes == NULL || a.model == NULL)
         abort();
     for (size_t i = 0; i < size; i++)
@@ -55,6 +60,8 @@ void arena_free(arena *a)
 {
     if (a->space == OFFLESS_HOST)
         free(a->bytes);
+    else if (fake_is_installed())
+        fake_free(a->bytes);
 #if HAVE_CUDA
     else
         ASSERT_CUDA(a->space == OFFLESS_PINNED ? cudaFreeHost(a->bytes) : cudaFree(a->bytes));
@@ -87,17 +94,6 @@ void *arena_element(const arena *a, offless_region region, int64_t n)
     }
     return a->model + ((unsigned char *)region.data - a->bytes) +
            offset * (int64_t)region.element_size;
-}
-
-offless_region dense(void *data, offless_type type, size_t size, int rank, const int64_t *lengths)
-{
-    offless_region region = {.data = data, .element_size = size, .type = type, .rank = rank};
-    int64_t stride = 1;
-    for (int d = rank - 1; d >= 0; d--) {
-        region.dim[d] = (offless_dim){0, lengths[d], stride};
-        stride *= lengths[d];
-    }
-    return region;
 }
 
 offless_region random_shape(uint64_t *seed, offless_type type, size_t size, int most)

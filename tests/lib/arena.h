@@ -6,41 +6,32 @@
 #ifndef TESTS_LIB_ARENA_H
 #define TESTS_LIB_ARENA_H
 
-#include "tests/support/gpu.h"
+#include "calls.h"
+#include "tests/support/fake.h"
 #include "tests/support/random.h"
 
-#include <offless/liboffless.h>
-#include <stdlib.h>
-#include <string.h>
-
-/* Defines suite/name, whose body has `space` OFFLESS_HOST, and suite_device/name. */
+/* Defines suite/name, whose body has `space` OFFLESS_HOST, and suite_fake/name and
+ * suite_device/name, where it is OFFLESS_DEVICE. */
 #define HOST_AND_DEVICE(suite, name)                        \
+    static void suite##_##name##_body(offless_space space); \
+    Test(suite##_fake, name, .init = fake_install)          \
+    {                                                       \
+        suite##_##name##_body(OFFLESS_DEVICE);              \
+    }                                                       \
+    HOST_AND_GPU(suite, name)
+
+/* The same without the fake, for a test that is slow and only of the work itself. */
+#define HOST_AND_GPU(suite, name)                           \
     static void suite##_##name##_body(offless_space space); \
     Test(suite, name)                                       \
     {                                                       \
         suite##_##name##_body(OFFLESS_HOST);                \
     }                                                       \
-    Test(suite##_device, name)                              \
+    Test(suite##_device, name, .init = require_gpu)         \
     {                                                       \
-        require_gpu();                                      \
         suite##_##name##_body(OFFLESS_DEVICE);              \
     }                                                       \
     static void suite##_##name##_body(offless_space space)
-
-#define ASSERT_OK(call) ASSERT_STATUS(call, #call, OFFLESS_OK, "")
-
-/* The call gives that status, and a message that contains `text`. */
-#define ASSERT_REFUSED(call, status, text) ASSERT_STATUS(call, #call, status, text)
-
-#define ASSERT_STATUS(call, source, wanted, text)                                 \
-    do {                                                                          \
-        const offless_status assert_got = (call);                                 \
-        if (assert_got != (wanted) || strstr(offless_last_error(), text) == NULL) \
-            fail_status(assert_got, wanted, text, source, __LINE__);              \
-    } while (0)
-
-_Noreturn void fail_status(offless_status got, offless_status wanted, const char *text,
-                           const char *call, int line);
 
 typedef struct arena {
     offless_space space;
@@ -64,12 +55,6 @@ void *arena_element(const arena *a, offless_region region, int64_t n);
 
 /* memcpy between any two spaces, after and before all other work. */
 void move_bytes(void *to, const void *from, size_t bytes);
-
-/* A dense row-major region; `lengths` has one for each dimension, and first bounds are 0. */
-offless_region dense(void *data, offless_type type, size_t size, int rank, const int64_t *lengths);
-#define DENSE(data, type, ...)                                                  \
-    dense(data, type, offless_type_size(type), OFFLESS_PRIV_COUNT(__VA_ARGS__), \
-          (const int64_t[]){__VA_ARGS__})
 
 /* Random bounds of any rank, for up to `most` elements of this type and size; no strides yet. */
 offless_region random_shape(uint64_t *seed, offless_type type, size_t size, int most);

@@ -29,7 +29,7 @@ static bool copies_as_a_loop_does(const arena *target, offless_region to, const 
 static void copy_at_random(const arena *target, const arena *source, int rounds)
 {
     uint64_t seed = 4 * target->space + source->space;
-    for (int round = 0; round < rounds; round++) {
+    for (int round = 0; round < rounds_of(rounds); round++) {
         const size_t size = random_size(&seed);
         const size_t alignment = random_in(&seed, 0, 5) == 0 ? 1 : size & (0 - size);
         const int most = (int)(ARENA_BYTES / 4 / (size < 4 ? 4 : size));
@@ -98,9 +98,8 @@ Test(copy_device, agrees_with_a_loop_for_large_regions)
     }
 }
 
-Test(copy_device, agrees_with_a_loop_between_any_two_spaces)
+FAKE_AND_GPU(copy, agrees_with_a_loop_between_any_two_spaces)
 {
-    require_gpu();
     for (offless_space to = OFFLESS_HOST; to <= OFFLESS_MANAGED; to++)
         for (offless_space from = OFFLESS_HOST; from <= OFFLESS_MANAGED; from++) {
             arena target = arena_new(to, ARENA_BYTES);
@@ -113,9 +112,8 @@ Test(copy_device, agrees_with_a_loop_between_any_two_spaces)
         }
 }
 
-Test(copy_device, transfers_more_than_it_stages_at_a_time)
+FAKE_AND_GPU(copy, transfers_more_than_it_stages_at_a_time)
 {
-    require_gpu();
     arena host = arena_new(OFFLESS_HOST, (size_t)24 << 20);
     arena device = arena_new(OFFLESS_DEVICE, (size_t)24 << 20);
     offless_region near = DENSE(host.bytes, OFFLESS_DOUBLE, 2, 1100, 1103);
@@ -126,6 +124,7 @@ Test(copy_device, transfers_more_than_it_stages_at_a_time)
     cr_assert(copies_as_a_loop_does(&device, far, &host, near));
     near.data = host.bytes + 8;
     cr_assert(copies_as_a_loop_does(&host, near, &device, far));
+    cr_assert_leq(fake_largest_loan(), (size_t)8 << 20);
     arena_free(&host);
     arena_free(&device);
 }

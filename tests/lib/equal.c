@@ -14,7 +14,7 @@ HOST_AND_DEVICE(equal, sees_one_changed_bit_in_any_layouts)
     arena first = arena_new(space, (size_t)1 << 18);
     arena second = arena_new(space, first.size);
     uint64_t seed = 3;
-    for (int round = 0; round < 500; round++) {
+    for (int round = 0; round < rounds_of(500); round++) {
         const size_t size = random_size(&seed);
         const size_t alignment = random_in(&seed, 0, 5) == 0 ? 1 : size & (0 - size);
         const int most = (int)(first.size / 4 / (size < 4 ? 4 : size));

@@ -4,7 +4,7 @@ HOST_AND_DEVICE(fill, agrees_with_a_loop_for_any_layout_and_value)
 {
     arena a = arena_new(space, (size_t)1 << 18);
     uint64_t seed = 2;
-    for (int round = 0; round < 1000; round++) {
+    for (int round = 0; round < rounds_of(1000); round++) {
         const size_t size = random_size(&seed);
         const size_t alignment = random_in(&seed, 0, 5) == 0 ? 1 : size & (0 - size);
         const int most = (int)(a.size / 4 / (size < 4 ? 4 : size));

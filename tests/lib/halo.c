@@ -31,7 +31,7 @@ static void fill_model(const arena *memory, offless_region a, const int *widths,
 HOST_AND_DEVICE(halo, agrees_with_a_loop_for_any_layout_and_widths)
 {
     uint64_t seed = 6;
-    for (int batch = 0; batch < 100; batch++) {
+    for (int batch = 0; batch < rounds_of(100); batch++) {
         arena memory = arena_new(space, (size_t)1 << 18);
         for (int round = 0; round < 8; round++) {
             const size_t size = random_size(&seed);
@@ -91,6 +91,10 @@ Test(halo, a_refusal_names_its_cause_and_changes_nothing)
                    OFFLESS_ERROR_ARGUMENT, "width -1");
     ASSERT_REFUSED(offless_halo(a, NULL, OFFLESS_PERIODIC, NULL), OFFLESS_ERROR_NULL, "`widths`");
     ASSERT_REFUSED(offless_halo(a, ones, (offless_boundary)9, NULL), OFFLESS_ERROR_ARGUMENT, "9");
+    offless_region flat = a;
+    flat.dim[0].stride = 0;
+    ASSERT_REFUSED(offless_halo(flat, ones, OFFLESS_PERIODIC, NULL), OFFLESS_ERROR_STRIDE,
+                   "stride 0 (dimension 0)");
     a.read_only = true;
     ASSERT_REFUSED(offless_halo(a, ones, OFFLESS_PERIODIC, NULL), OFFLESS_ERROR_READ_ONLY, "`a`");
     cr_assert(arena_matches(&memory));

@@ -1,15 +1,32 @@
-# Tests of liboffless. Linked statically, since one of them looks at a private function.
+# Tests of liboffless. Linked statically, since they reach private functions and put in the fake device.
+
+LIB_TEST_PARTS = tests/lib/calls.c tests/lib/calls.h tests/lib/gate.h
 
 check_PROGRAMS += tests/lib/lib
 TESTS += tests/lib/lib tests/lib/interface.sh
 EXTRA_DIST += tests/lib/interface.sh
 tests_lib_lib_SOURCES = tests/lib/arena.c tests/lib/arena.h tests/lib/copy.c tests/lib/equal.c \
     tests/lib/fill.c tests/lib/halo.c tests/lib/memory.c tests/lib/overlap.c tests/lib/print.c \
-    tests/lib/reduce.c tests/lib/streams.c
+    tests/lib/failure.c tests/lib/reduce.c tests/lib/route.c tests/lib/streams.c \
+    tests/support/fake.c tests/support/fake.h $(LIB_TEST_PARTS)
 tests_lib_lib_CFLAGS = $(TEST_CFLAGS)
 tests_lib_lib_LDFLAGS = -static
 tests_lib_lib_LDADD = lib/liboffless.la $(TEST_LIBS)
 EXTRA_tests_lib_lib_DEPENDENCIES = tests/support/libsupport.la
+
+# What CUDA's rules ask of the library. One of these fills the GPU's memory, so they run last, alone.
+if HAVE_CUDA
+check_PROGRAMS += tests/lib/cuda/rules
+TESTS += tests/lib/cuda/rules
+endif
+tests_lib_cuda_rules_SOURCES = tests/lib/cuda/graphs.c tests/lib/cuda/memory.c \
+    tests/lib/cuda/process.c tests/lib/cuda/ramp.c tests/lib/cuda/ramp.h tests/lib/cuda/streams.c \
+    $(LIB_TEST_PARTS)
+tests_lib_cuda_rules_CFLAGS = $(TEST_CFLAGS)
+tests_lib_cuda_rules_LDFLAGS = -static
+tests_lib_cuda_rules_LDADD = lib/liboffless.la $(TEST_LIBS)
+RULES_LOG = tests/lib/cuda/rules.log
+$(RULES_LOG): | $(filter-out $(RULES_LOG),$(TEST_LOGS))
 
 # The examples of doc/library.md.
 EXAMPLES += doc/examples/whole_arrays

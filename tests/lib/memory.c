@@ -115,7 +115,7 @@ HOST_AND_DEVICE(memory, reports_running_out_and_carries_on)
     ASSERT_OK(OFFLESS_NEW(&w, space, 1, 2, 1, 2));
     ASSERT_OK(OFFLESS_FREE(&w));
 #if HAVE_CUDA
-    if (space == OFFLESS_DEVICE)
+    if (space == OFFLESS_DEVICE && !fake_is_installed())
         ASSERT_CUDA(cudaGetLastError());
 #endif
 }

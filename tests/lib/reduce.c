@@ -91,7 +91,7 @@ HOST_AND_DEVICE(reduce, agrees_with_a_loop_for_any_type_and_layout)
         randomise(&seed, &memory, type);
         check_against_a_loop(&memory, DENSE(memory.bytes, type, 80000),
                              DENSE(memory.bytes, type, 80000));
-        for (int round = 0; round < 60; round++) {
+        for (int round = 0; round < rounds_of(60); round++) {
             const offless_region shape = random_shape(&seed, type, size, 20000);
             const offless_region a = random_layout(&seed, &memory, shape, size);
             check_against_a_loop(&memory, a,
@@ -125,7 +125,7 @@ Test(reduce, sums_every_element_whatever_the_bounds)
 }
 
 /* Every row is the same memory. */
-HOST_AND_DEVICE(large, sums_2_to_the_32_bytes)
+HOST_AND_GPU(large, sums_2_to_the_32_bytes)
 {
     arena row = arena_new(space, 65536);
     memset(row.model, 1, row.size);
@@ -138,7 +138,7 @@ HOST_AND_DEVICE(large, sums_2_to_the_32_bytes)
     arena_free(&row);
 }
 
-HOST_AND_DEVICE(reduce, a_float_sum_is_accurate_and_repeats_bit_for_bit)
+HOST_AND_GPU(reduce, a_float_sum_is_accurate_and_repeats_bit_for_bit)
 {
     offless_region a;
     const float term = 1e-3F;
@@ -222,9 +222,8 @@ HOST_AND_DEVICE(empty, is_a_success_and_gives_the_identity)
     arena_free(&memory);
 }
 
-Test(reduce_device, sends_a_result_from_any_space_to_any_other)
+FAKE_AND_GPU(reduce, sends_a_result_from_any_space_to_any_other)
 {
-    require_gpu();
     for (offless_space from = OFFLESS_HOST; from <= OFFLESS_MANAGED; from++)
         for (offless_space to = OFFLESS_HOST; to <= OFFLESS_MANAGED; to++) {
             arena memory = arena_new(from, 100001);

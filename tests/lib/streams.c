@@ -1,10 +1,9 @@
 /* Threads, streams and graphs. */
 #include "arena.h"
+#include "gate.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
-#include <stdatomic.h>
-#include <time.h>
 
 #define SIDE 200
 #define WORKERS 4
@@ -70,6 +69,10 @@ static bool came_out_right(const job *j)
 
 static offless_stream new_stream(offless_space space)
 {
+    static max_align_t fakes[WORKERS];
+    static int made;
+    if (fake_is_installed())
+        return (offless_stream)&fakes[made++];
     offless_stream stream = NULL;
 #if HAVE_CUDA
     if (space != OFFLESS_HOST)
@@ -85,7 +88,7 @@ static void *work(void *argument)
 {
     job *const j = argument;
     j->right = offless_last_error()[0] == '\0';
-    for (int round = 0; round < 50 && j->right; round++) {
+    for (int round = 0; round < rounds_of(50) && j->right; round++) {
         grid spare;
         j->value += WORKERS;
         j->right = queue_work(j) && !OFFLESS_NEW(&spare, OFFLESS_HOST, 0, round, 0, 1) &&
@@ -186,17 +189,6 @@ Test(graph_device, a_whole_halo_and_a_face_onto_its_opposite_are_one_launch_each
     cr_assert(release(&j));
 }
 
-enum { SHUT, OPENED, GAVE_UP };
-
-/* Holds a stream until the gate is opened, or for ten seconds. */
-static void wait_at_gate(void *argument)
-{
-    atomic_int *const gate = argument;
-    for (int waited = 0; waited < 10000 && *gate == SHUT; waited++)
-        (void)nanosleep(&(struct timespec){0, 1000000}, NULL);
-    (void)atomic_compare_exchange_strong(gate, &(int){SHUT}, GAVE_UP);
-}
-
 /* The first round loads the kernels, for which CUDA itself may wait. */
 Test(stream_device, operations_return_while_the_stream_is_held_up)
 {
@@ -210,18 +202,6 @@ Test(stream_device, operations_return_while_the_stream_is_held_up)
     cr_assert_eq(atomic_exchange(&gate, OPENED), SHUT);
     ASSERT_OK(offless_synchronize(j.stream));
     cr_assert(came_out_right(&j) && release(&j));
-}
-
-/* The second element lies far outside the allocation. */
-Test(fault_device, is_reported_with_cudas_name_for_it)
-{
-    job j = device_job();
-    offless_region wild = DENSE(j.a.data, OFFLESS_DOUBLE, 2);
-    wild.dim[0].stride = INT64_C(1) << 40;
-    ASSERT_OK(offless_fill(wild, &j.value, j.stream));
-    ASSERT_REFUSED(offless_synchronize(j.stream), OFFLESS_ERROR_CUDA, "cudaErrorIllegalAddress");
-    ASSERT_REFUSED(offless_fill(OFFLESS_REGION(j.a), &j.value, j.stream), OFFLESS_ERROR_CUDA,
-                   "cudaErrorIllegalAddress");
 }
 
 #endif

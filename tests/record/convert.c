@@ -1,5 +1,6 @@
 /* OFFLESS_COPY_RECORDS against a model: random sections, between every two layouts and spaces. */
 #include "tests/record/types.h"
+#include "tests/support/fake.h"
 #include "tests/support/gpu.h"
 #include "tests/support/random.h"
 
@@ -192,7 +193,7 @@ static void check_all_layouts(uint64_t seed, int rounds, offless_space to, offle
                               bool shared)
 {
     for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
-        for (int n = 0; n < rounds * LAYOUTS * LAYOUTS; n++) {
+        for (int n = 0; n < rounds_of(rounds) * LAYOUTS * LAYOUTS; n++) {
             const int most = random_in(&seed, 0, 3) == 0 ? 3 : kinds[k].columns;
             const int length[2] = {random_in(&seed, 1, 3), random_in(&seed, 1, most)};
             part p[2];
@@ -219,17 +220,17 @@ Test(convert, overlap_acts_as_if_buffered)
     check_all_layouts(2, 12, OFFLESS_HOST, OFFLESS_HOST, true);
 }
 
-Test(convert_device, follows_the_model, .init = require_gpu)
+FAKE_AND_GPU(convert, follows_the_model)
 {
     check_all_layouts(3, 8, OFFLESS_DEVICE, OFFLESS_DEVICE, false);
 }
 
-Test(convert_device, overlap_acts_as_if_buffered, .init = require_gpu)
+FAKE_AND_GPU(convert, overlap_acts_as_if_buffered)
 {
     check_all_layouts(4, 4, OFFLESS_DEVICE, OFFLESS_DEVICE, true);
 }
 
-Test(convert_device, crosses_between_spaces, .init = require_gpu)
+FAKE_AND_GPU(convert, crosses_between_spaces)
 {
     check_all_layouts(5, 4, OFFLESS_DEVICE, OFFLESS_HOST, false);
     check_all_layouts(6, 4, OFFLESS_HOST, OFFLESS_DEVICE, false);
@@ -258,7 +259,7 @@ Test(convert_device, moves_narrow_fields_in_fours_and_then_the_rest, .init = req
     }
 }
 
-Test(convert_device, a_large_transfer_goes_in_pieces, .init = require_gpu)
+FAKE_AND_GPU(convert, a_large_transfer_goes_in_pieces)
 {
     uint64_t seed = 9;
     for (int host = 0; host < 2; host++) {

@@ -14,7 +14,8 @@ endif
 
 check_PROGRAMS += tests/record/layouts
 TESTS += tests/record/layouts
-tests_record_layouts_SOURCES = tests/record/allocate.c tests/record/convert.c
+tests_record_layouts_SOURCES = tests/record/allocate.c tests/record/convert.c \
+    tests/support/fake.c tests/support/fake.h
 tests_record_layouts_CFLAGS = $(TEST_CFLAGS)
 tests_record_layouts_LDFLAGS = -static
 tests_record_layouts_LDADD = lib/liboffless.la $(TEST_LIBS)
