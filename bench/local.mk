@@ -16,6 +16,7 @@ BENCH_STUDIES += bench/studies/ada.c
 BENCH_STUDIES += bench/studies/copy.c
 BENCH_STUDIES += bench/studies/reduce.c
 BENCH_STUDIES += bench/studies/halo.c
+BENCH_STUDIES += bench/studies/calls.c
 BENCH_STUDIES += bench/studies/layout.c
 BENCH_STUDIES += bench/studies/transpose.c
 BENCH_STUDIES += bench/studies/dot.cu
