@@ -10,6 +10,7 @@ BENCH_STUDIES += bench/studies/stencil.c
 BENCH_STUDIES += bench/studies/accesses.c
 BENCH_STUDIES += bench/studies/working_set.c
 BENCH_STUDIES += bench/studies/rank.c
+BENCH_STUDIES += bench/studies/launch.c
 BENCH_STUDIES += bench/studies/mg.c
 BENCH_STUDIES += bench/studies/switches.c
 BENCH_STUDIES += bench/studies/ada.c

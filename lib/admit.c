@@ -69,7 +69,7 @@ offless_status offless_priv_same_type(const char *who, const offless_region *a,
 {
     if (a->rank != b->rank)
         return REFUSE(OFFLESS_ERROR_RANK, "%s: the ranks differ: %d and %d", who, a->rank, b->rank);
-    if (a->type != b->type || a->element_size != b->element_size)
+    if (!offless_priv_types_match(a, b))
         return REFUSE(OFFLESS_ERROR_TYPE, "%s: the element types differ: %s and %s", who,
                       offless_priv_type_text(a).text, offless_priv_type_text(b).text);
     return OFFLESS_OK;

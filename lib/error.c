@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 static _Thread_local char message[1024];
+static _Thread_local bool is_news;
 
 const char *offless_last_error(void)
 {
@@ -18,6 +19,14 @@ void offless_priv_set_error(const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    is_news = true;
+}
+
+const char *offless_priv_news(void)
+{
+    const bool was_news = is_news;
+    is_news = false;
+    return was_news ? message : NULL;
 }
 
 offless_priv_text offless_priv_bounds_text(const offless_region *a)

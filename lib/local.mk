@@ -5,6 +5,7 @@ lib_liboffless_la_SOURCES = lib/admit.c lib/admit.h lib/backend.h lib/error.c li
     lib/ledger.c lib/ledger.h lib/memory.c lib/memory.h lib/move.c lib/move.h lib/route.c \
     lib/route.h
 lib_liboffless_la_SOURCES += lib/copy.c lib/fill.c lib/halo.c lib/print.c lib/reduce.c
+lib_liboffless_la_SOURCES += lib/typed/number.c lib/typed/number.h lib/typed/pointers.c
 lib_liboffless_la_SOURCES += lib/typed/records.c lib/typed/views.c
 lib_liboffless_la_SOURCES += lib/plan/conversion.h lib/plan/halo.h lib/plan/overlap.c \
     lib/plan/plan.c lib/plan/plan.h lib/plan/reduction.h

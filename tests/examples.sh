@@ -1,8 +1,15 @@
 # Runs the examples, and checks that each block of code in the manual is an excerpt of one.
 . "$srcdir/tests/support/tap.sh"
 
+# An example that needs a GPU says so as it stops.
+runs() {
+    "$1" >"$work/output" 2>&1 && return
+    cat "$work/output"
+    grep -q 'no CUDA device' "$work/output" && return 77
+}
+
 for example in $EXAMPLES; do
-    check "$example runs" "$builddir/$example"
+    check "$example runs" runs "$builddir/$example"
 done
 
 # Text on one line, without the white space that indenting an excerpt changes.

@@ -9,14 +9,6 @@ OFFLESS_ARRAY(scalar, double, OFFLESS_RANGE(0, 0));
 
 static const int n = 200;
 
-static void check(offless_status status)
-{
-    if (status != OFFLESS_OK) {
-        fprintf(stderr, "%s\n%s\n", offless_status_text(status), offless_last_error());
-        exit(status == OFFLESS_ERROR_NO_DEVICE ? 77 : EXIT_FAILURE);
-    }
-}
-
 static void check(cudaError_t error)
 {
     if (error != cudaSuccess) {
@@ -37,34 +29,34 @@ int main(void)
 {
     field u = OFFLESS_EMPTY, inside = OFFLESS_EMPTY, edge = OFFLESS_EMPTY, next = OFFLESS_EMPTY;
     scalar heat = OFFLESS_EMPTY;
-    check(OFFLESS_NEW_PADDED(&u, OFFLESS_DEVICE, 1, 0, n + 1, 0, n + 1));
-    check(OFFLESS_SLICE(&inside, u, 1, n, 1, n));
-    check(OFFLESS_SLICE(&edge, u, 1, 1, 1, n));
-    check(OFFLESS_NEW_LIKE(&next, OFFLESS_DEVICE, inside));
-    check(OFFLESS_NEW(&heat, OFFLESS_PINNED, 0, 0));
+    OFFLESS_OR_EXIT(OFFLESS_NEW_PADDED(&u, OFFLESS_DEVICE, 1, 0, n + 1, 0, n + 1));
+    OFFLESS_OR_EXIT(OFFLESS_SLICE(&inside, u, 1, n, 1, n));
+    OFFLESS_OR_EXIT(OFFLESS_SLICE(&edge, u, 1, 1, 1, n));
+    OFFLESS_OR_EXIT(OFFLESS_NEW_LIKE(&next, OFFLESS_DEVICE, inside));
+    OFFLESS_OR_EXIT(OFFLESS_NEW(&heat, OFFLESS_PINNED, 0, 0));
 
     cudaStream_t stream;
     const float cold = 0, hot = 1;
     check(cudaStreamCreate(&stream));
-    check(offless_fill(OFFLESS_REGION(u), &cold, stream));
-    check(offless_fill(OFFLESS_REGION(edge), &hot, stream));
+    OFFLESS_OR_EXIT(offless_fill(OFFLESS_REGION(u), &cold, stream));
+    OFFLESS_OR_EXIT(offless_fill(OFFLESS_REGION(edge), &hot, stream));
 
     const int widths[] = {1, 1};
     const offless_launch launch = OFFLESS_LAUNCH(next);
     cudaGraph_t graph;
     check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-    check(offless_halo(OFFLESS_REGION(u), widths, OFFLESS_MIRRORED, stream));
+    OFFLESS_OR_EXIT(offless_halo(OFFLESS_REGION(u), widths, OFFLESS_MIRRORED, stream));
     smooth<<<launch.grid, launch.block, 0, stream>>>(next, u);
     check(cudaGetLastError());
-    check(offless_copy(OFFLESS_REGION(inside), OFFLESS_REGION(next), stream));
-    check(offless_sum(heat.data, OFFLESS_REGION(inside), stream));
+    OFFLESS_OR_EXIT(offless_copy(OFFLESS_REGION(inside), OFFLESS_REGION(next), stream));
+    OFFLESS_OR_EXIT(offless_sum(heat.data, OFFLESS_REGION(inside), stream));
     check(cudaStreamEndCapture(stream, &graph));
 
     cudaGraphExec_t step;
     check(cudaGraphInstantiate(&step, graph, 0));
     for (int t = 0; t < 100; t++)
         check(cudaGraphLaunch(step, stream));
-    check(offless_synchronize(stream));
+    OFFLESS_OR_EXIT(offless_synchronize(stream));
 
     /* Mirrored walls let no heat out. */
     const bool kept = fabs(*heat.data - n) < 1e-3;
@@ -72,8 +64,8 @@ int main(void)
     check(cudaGraphExecDestroy(step));
     check(cudaGraphDestroy(graph));
     check(cudaStreamDestroy(stream));
-    check(OFFLESS_FREE(&u));
-    check(OFFLESS_FREE(&next));
-    check(OFFLESS_FREE(&heat));
+    OFFLESS_OR_EXIT(OFFLESS_FREE(&u));
+    OFFLESS_OR_EXIT(OFFLESS_FREE(&next));
+    OFFLESS_OR_EXIT(OFFLESS_FREE(&heat));
     return kept ? EXIT_SUCCESS : EXIT_FAILURE;
 }

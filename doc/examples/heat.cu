@@ -14,22 +14,14 @@ __global__ void diffuse(field next, field u, int n)
                                          OFFLESS_AT(u, i, j - 1) + OFFLESS_AT(u, i, j + 1));
 }
 
-static void check(offless_status status)
-{
-    if (status == OFFLESS_OK)
-        return;
-    fprintf(stderr, "%s\n", offless_last_error());
-    exit(status == OFFLESS_ERROR_NO_DEVICE ? 77 : 1);
-}
-
 int main(void)
 {
     const int n = 100;
     const double warm = 20;
     field u = OFFLESS_EMPTY, next = OFFLESS_EMPTY;
-    check(OFFLESS_NEW(&u, OFFLESS_DEVICE, -1, n, -1, n));
-    check(OFFLESS_NEW(&next, OFFLESS_DEVICE, -1, n, -1, n));
-    check(offless_fill(OFFLESS_REGION(u), &warm, NULL));
+    OFFLESS_OR_EXIT(OFFLESS_NEW(&u, OFFLESS_DEVICE, -1, n, -1, n));
+    OFFLESS_OR_EXIT(OFFLESS_NEW(&next, OFFLESS_DEVICE, -1, n, -1, n));
+    OFFLESS_OR_EXIT(offless_fill(OFFLESS_REGION(u), &warm, NULL));
 
     const offless_launch launch = OFFLESS_LAUNCH_RANGE(next, 0, n - 1, 0, n - 1);
     diffuse<<<launch.grid, launch.block>>>(next, u, n);
@@ -39,10 +31,10 @@ int main(void)
     const int ghosts[] = {1, 1};
     offless_region inside;
     double heat = 0;
-    check(offless_region_interior(&inside, OFFLESS_REGION(next), ghosts));
-    check(offless_sum(&heat, inside, NULL));
-    check(OFFLESS_FREE(&u));
-    check(OFFLESS_FREE(&next));
+    OFFLESS_OR_EXIT(offless_region_interior(&inside, OFFLESS_REGION(next), ghosts));
+    OFFLESS_OR_EXIT(offless_sum(&heat, inside, NULL));
+    OFFLESS_OR_EXIT(OFFLESS_FREE(&u));
+    OFFLESS_OR_EXIT(OFFLESS_FREE(&next));
     printf("mean %g\n", heat / (n * n));
     return heat == warm * n * n ? 0 : 1;
 }

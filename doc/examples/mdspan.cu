@@ -16,17 +16,10 @@ int main()
     offless_region region;
     field u, inner;
     window interior;
-    offless_status status = offless_from_mdspan(&region, whole);
-    if (status == OFFLESS_OK)
-        status = OFFLESS_VIEW(&u, region); /* u(-1 .. 2, -1 .. 3) */
-    if (status == OFFLESS_OK)
-        status = OFFLESS_SLICE(&inner, u, 0, 1, 0, 2);
-    if (status == OFFLESS_OK)
-        status = offless_to_mdspan(&interior, OFFLESS_REGION(inner));
-    if (status != OFFLESS_OK) {
-        fprintf(stderr, "%s\n", offless_status_text(status));
-        return 1;
-    }
+    OFFLESS_OR_EXIT(offless_from_mdspan(&region, whole));
+    OFFLESS_OR_EXIT(OFFLESS_VIEW(&u, region)); /* u(-1 .. 2, -1 .. 3) */
+    OFFLESS_OR_EXIT(OFFLESS_SLICE(&inner, u, 0, 1, 0, 2));
+    OFFLESS_OR_EXIT(offless_to_mdspan(&interior, OFFLESS_REGION(inner)));
 
     interior(1, 2) = 7;
     printf("%g %g\n", OFFLESS_AT(u, 1, 2), whole(2, 3));

@@ -6,14 +6,6 @@ OFFLESS_ARRAY(field, double, OFFLESS_ANY, OFFLESS_ANY);
 
 enum { NX = 10, NY = 7 };
 
-static void check(offless_status status)
-{
-    if (status != OFFLESS_OK) {
-        (void)fprintf(stderr, "%s\n", offless_last_error());
-        MPI_Abort(MPI_COMM_WORLD, 1);
-    }
-}
-
 static double wave(int64_t i, int64_t j)
 {
     return (double)((i + NX) % NX * 100 + (j + NY) % NY);
@@ -30,18 +22,19 @@ int main(int argc, char **argv)
     MPI_Comm_rank(cart, &rank);
 
     offless_wide_bounds x = {0}, y = {0};
-    check(offless_mpi_block(&x, cart, rank, 0, 1, NX));
-    check(offless_mpi_block(&y, cart, rank, 1, 1, NY));
+    OFFLESS_OR_EXIT(offless_mpi_block(&x, cart, rank, 0, 1, NX));
+    OFFLESS_OR_EXIT(offless_mpi_block(&y, cart, rank, 1, 1, NY));
 
     field u = OFFLESS_EMPTY;
     offless_mpi_halo *halo = NULL;
-    check(OFFLESS_NEW(&u, OFFLESS_HOST, x.first - 1, x.last + 1, y.first - 1, y.last + 1));
-    check(offless_mpi_halo_new(&halo, cart, OFFLESS_REGION(u), (int[]){1, 1}));
+    OFFLESS_OR_EXIT(
+        OFFLESS_NEW(&u, OFFLESS_HOST, x.first - 1, x.last + 1, y.first - 1, y.last + 1));
+    OFFLESS_OR_EXIT(offless_mpi_halo_new(&halo, cart, OFFLESS_REGION(u), (int[]){1, 1}));
 
     for (int64_t i = x.first; i <= x.last; i++)
         for (int64_t j = y.first; j <= y.last; j++)
             OFFLESS_AT(u, i, j) = wave(i, j);
-    check(offless_mpi_halo_exchange(halo, NULL));
+    OFFLESS_OR_EXIT(offless_mpi_halo_exchange(halo, NULL));
 
     int wrong = 0;
     OFFLESS_FOR (i, u, 0)
@@ -51,8 +44,8 @@ int main(int argc, char **argv)
                  OFFLESS_FIRST(u, 0), OFFLESS_LAST(u, 0), OFFLESS_FIRST(u, 1), OFFLESS_LAST(u, 1),
                  wrong);
 
-    check(offless_mpi_halo_free(&halo));
-    check(OFFLESS_FREE(&u));
+    OFFLESS_OR_EXIT(offless_mpi_halo_free(&halo));
+    OFFLESS_OR_EXIT(OFFLESS_FREE(&u));
     MPI_Finalize();
     return wrong != 0;
 }

@@ -14,34 +14,26 @@ static __global__ void drift(on_gpu p, double dt)
         OFFLESS_FIELD(p, x, i) += dt * OFFLESS_FIELD(p, speed, i);
 }
 
-static void check(offless_status status)
-{
-    if (status != OFFLESS_OK) {
-        fprintf(stderr, "%s\n%s\n", offless_status_text(status), offless_last_error());
-        exit(status == OFFLESS_ERROR_NO_DEVICE ? 77 : EXIT_FAILURE);
-    }
-}
-
 int main(void)
 {
     on_host host = OFFLESS_EMPTY;
-    check(OFFLESS_NEW(&host, OFFLESS_HOST, 1, 1000));
+    OFFLESS_OR_EXIT(OFFLESS_NEW(&host, OFFLESS_HOST, 1, 1000));
     OFFLESS_FOR (i, host, 0) {
         const particle p = {0, 2.0 * i, {1, 1, 1}, i};
         OFFLESS_SET(host, p, i);
     }
 
     on_gpu gpu = OFFLESS_EMPTY;
-    check(OFFLESS_NEW_LIKE(&gpu, OFFLESS_DEVICE, host));
-    check(OFFLESS_COPY_RECORDS(gpu, host, NULL));
+    OFFLESS_OR_EXIT(OFFLESS_NEW_LIKE(&gpu, OFFLESS_DEVICE, host));
+    OFFLESS_OR_EXIT(OFFLESS_COPY_RECORDS(gpu, host, NULL));
     const offless_launch launch = OFFLESS_LAUNCH(gpu);
     drift<<<launch.grid, launch.block>>>(gpu, 0.5);
     const cudaError_t launched = cudaGetLastError();
-    check(OFFLESS_COPY_RECORDS(host, gpu, NULL));
+    OFFLESS_OR_EXIT(OFFLESS_COPY_RECORDS(host, gpu, NULL));
 
     const particle last = OFFLESS_GET(host, 1000);
     printf("particle %d is at %g (%s)\n", last.id, last.x, cudaGetErrorString(launched));
-    check(OFFLESS_FREE(&gpu));
-    check(OFFLESS_FREE(&host));
+    OFFLESS_OR_EXIT(OFFLESS_FREE(&gpu));
+    OFFLESS_OR_EXIT(OFFLESS_FREE(&host));
     return launched == cudaSuccess && last.x == 1000 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -9,14 +9,6 @@ OFFLESS_ARRAY_WITH(table, int, OFFLESS_COLUMN_MAJOR, OFFLESS_RANGE(-1, 2), OFFLE
 OFFLESS_ARRAY_WITH(section, int, OFFLESS_STRIDED, OFFLESS_FROM(1));
 OFFLESS_DESCRIPTOR(line_ref, int, 1);
 
-static void check(offless_status status)
-{
-    if (status != OFFLESS_OK) {
-        (void)fprintf(stderr, "%s\n", offless_status_text(status));
-        exit(1);
-    }
-}
-
 int main(void)
 {
     const int n = 4, seven = 7;
@@ -30,33 +22,33 @@ int main(void)
     int64_t total = 0;
 
     m.data = storage;
-    check(offless_fill(OFFLESS_REGION(m), &seven, NULL));
-    check(OFFLESS_NEW(&a, OFFLESS_HOST, -2, n));
+    OFFLESS_OR_EXIT(offless_fill(OFFLESS_REGION(m), &seven, NULL));
+    OFFLESS_OR_EXIT(OFFLESS_NEW(&a, OFFLESS_HOST, -2, n));
     printf(" %d %d %d %d\n", OFFLESS_AT(m, 2, 3), OFFLESS_FIRST(m, 0), OFFLESS_LAST(m, 1),
            OFFLESS_LENGTH(a, 0));
 
     OFFLESS_FOR (i, a, 0)
         OFFLESS_AT(a, i) = 10 * i;
-    check(OFFLESS_SLICE(&part, a, 1, 3));
-    check(OFFLESS_CONVERT(&z, part));
+    OFFLESS_OR_EXIT(OFFLESS_SLICE(&part, a, 1, 3));
+    OFFLESS_OR_EXIT(OFFLESS_CONVERT(&z, part));
     printf(" %d %d\n", OFFLESS_AT(z, 0), OFFLESS_LAST(z, 0));
 
-    check(OFFLESS_SLICE(&head, a, -2, 0));
-    check(offless_copy(OFFLESS_REGION(head), OFFLESS_REGION(part), NULL));
-    check(offless_equal(&same, OFFLESS_REGION(head), OFFLESS_REGION(part), NULL));
+    OFFLESS_OR_EXIT(OFFLESS_SLICE(&head, a, -2, 0));
+    OFFLESS_OR_EXIT(offless_copy(OFFLESS_REGION(head), OFFLESS_REGION(part), NULL));
+    OFFLESS_OR_EXIT(offless_equal(&same, OFFLESS_REGION(head), OFFLESS_REGION(part), NULL));
     OFFLESS_FOR_REVERSE (i, a, 0)
         printf(" %d", OFFLESS_AT(a, i));
     printf(" %d\n", same);
 
     /* What Ada does not have. */
-    check(OFFLESS_SECTION(&back, a, n, -2, -2));
-    check(OFFLESS_FIX(&column, m, 1, 2));
-    check(OFFLESS_REBASE(&part, part, 10));
-    check(OFFLESS_RESHAPE(&flat, m, 1, 12));
-    check(offless_sum(&total, OFFLESS_REGION(a), NULL));
+    OFFLESS_OR_EXIT(OFFLESS_SECTION(&back, a, n, -2, -2));
+    OFFLESS_OR_EXIT(OFFLESS_FIX(&column, m, 1, 2));
+    OFFLESS_OR_EXIT(OFFLESS_REBASE(&part, part, 10));
+    OFFLESS_OR_EXIT(OFFLESS_RESHAPE(&flat, m, 1, 12));
+    OFFLESS_OR_EXIT(offless_sum(&total, OFFLESS_REGION(a), NULL));
     OFFLESS_AT(column, 1) = 8;
     printf(" %d %d %d %d\n", OFFLESS_AT(back, 2), OFFLESS_AT(part, 12), OFFLESS_AT(flat, 5),
            (int)total);
-    check(OFFLESS_FREE(&a));
+    OFFLESS_OR_EXIT(OFFLESS_FREE(&a));
     return 0;
 }

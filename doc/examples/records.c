@@ -10,43 +10,35 @@ OFFLESS_RECORD_ARRAY(columns, sample, OFFLESS_SOA, OFFLESS_ANY);
 OFFLESS_ARRAY(floats, float, OFFLESS_ANY);
 OFFLESS_ARRAY(quads, const offless_vec4, OFFLESS_FROM(0));
 
-static void check(offless_status status)
-{
-    if (status != OFFLESS_OK) {
-        (void)fprintf(stderr, "%s\n", offless_status_text(status));
-        exit(EXIT_FAILURE);
-    }
-}
-
 int main(void)
 {
     samples s = OFFLESS_EMPTY;
-    check(OFFLESS_NEW(&s, OFFLESS_HOST, 0, 19));
+    OFFLESS_OR_EXIT(OFFLESS_NEW(&s, OFFLESS_HOST, 0, 19));
 
     for (int k = 0; k < OFFLESS_BLOCKS(s); k++) {
         columns block = OFFLESS_EMPTY;
-        check(OFFLESS_VIEW_BLOCK(&block, s, k));
+        OFFLESS_OR_EXIT(OFFLESS_VIEW_BLOCK(&block, s, k));
         OFFLESS_FOR (i, block, 0)
             OFFLESS_SET(block, ((sample){(float)i, i}), i);
     }
 
     columns c = OFFLESS_EMPTY;
-    check(OFFLESS_NEW_LIKE(&c, OFFLESS_HOST, s));
-    check(OFFLESS_COPY_RECORDS(c, s, NULL));
+    OFFLESS_OR_EXIT(OFFLESS_NEW_LIKE(&c, OFFLESS_HOST, s));
+    OFFLESS_OR_EXIT(OFFLESS_COPY_RECORDS(c, s, NULL));
 
     floats values = OFFLESS_EMPTY;
     double sum = 0;
-    check(OFFLESS_VIEW_FIELD(&values, c, value));
-    check(offless_sum(&sum, OFFLESS_REGION(values), NULL));
+    OFFLESS_OR_EXIT(OFFLESS_VIEW_FIELD(&values, c, value));
+    OFFLESS_OR_EXIT(offless_sum(&sum, OFFLESS_REGION(values), NULL));
 
     quads q = OFFLESS_EMPTY;
     float squares = 0;
-    check(OFFLESS_VIEW_VECTORS(&q, values));
+    OFFLESS_OR_EXIT(OFFLESS_VIEW_VECTORS(&q, values));
     OFFLESS_FOR (i, q, 0)
         squares += offless_vec4_dot(OFFLESS_AT(q, i), OFFLESS_AT(q, i));
 
     printf("sum %g, sum of squares %g\n", sum, (double)squares);
-    check(OFFLESS_FREE(&c));
-    check(OFFLESS_FREE(&s));
+    OFFLESS_OR_EXIT(OFFLESS_FREE(&c));
+    OFFLESS_OR_EXIT(OFFLESS_FREE(&s));
     return sum == 190 && squares == 2470 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -14,18 +14,10 @@ OFFLESS_ARRAY_WITH(state, double, OFFLESS_COLUMN_MAJOR, OFFLESS_FROM(-1), OFFLES
 
 OFFLESS_ARRAY(tile, float, OFFLESS_RANGE(-1, 16), OFFLESS_RANGE(-1, 16));
 
-static void check(offless_status status)
-{
-    if (status != OFFLESS_OK) {
-        (void)fprintf(stderr, "%s\n", offless_status_text(status));
-        exit(1);
-    }
-}
-
 static int sum(window_ref ref)
 {
     window a = OFFLESS_EMPTY;
-    check(OFFLESS_CONVERT(&a, ref)); /* Loads the bounds, once. */
+    OFFLESS_OR_EXIT(OFFLESS_CONVERT(&a, ref)); /* Loads the bounds, once. */
     int total = 0;
     OFFLESS_FOR (i, a, 0)
         total += OFFLESS_AT(a, i);
@@ -36,18 +28,18 @@ int main(void)
 {
     int memory[11];
     window w = OFFLESS_EMPTY;
-    check(OFFLESS_WRAP(&w, memory, -5, 5));
+    OFFLESS_OR_EXIT(OFFLESS_WRAP(&w, memory, -5, 5));
     OFFLESS_FOR (i, w, 0)
         OFFLESS_AT(w, i) = i * i;
 
     window kept = OFFLESS_EMPTY;
     samples slid = OFFLESS_EMPTY;
-    check(OFFLESS_SLICE(&kept, w, 2, 4)); /* 2 .. 4 */
-    check(OFFLESS_SLICE(&slid, w, 2, 4)); /* 0 .. 2: the same three elements */
+    OFFLESS_OR_EXIT(OFFLESS_SLICE(&kept, w, 2, 4)); /* 2 .. 4 */
+    OFFLESS_OR_EXIT(OFFLESS_SLICE(&slid, w, 2, 4)); /* 0 .. 2: the same three elements */
 
     offless_bounds bounds[1];
     window_ref ref = OFFLESS_EMPTY;
-    check(OFFLESS_DESCRIBE(&ref, bounds, kept));
+    OFFLESS_OR_EXIT(OFFLESS_DESCRIBE(&ref, bounds, kept));
 
     float storage[OFFLESS_ELEMENTS(tile)]; /* In a kernel, __shared__. */
     tile t;

@@ -26,12 +26,14 @@
                          element, options, __VA_ARGS__)
 
 /* Writes a's bounds to `pairs`, which must outlive *out, and makes *out describe a. */
-#define OFFLESS_DESCRIBE(out, pairs, a)                                                           \
-    (OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_ACCEPTS((out)->bounds, pairs),                             \
-                          "offless: the bounds go in offless_bounds, or offless_wide_bounds for " \
-                          "a wide descriptor"),                                                   \
-     OFFLESS_PRIV_REQUIRE_ELEMENTS(out, a), OFFLESS_PRIV_REQUIRE_RANK(out, a),                    \
-     OFFLESS_PRIV_STORE(out, pairs, OFFLESS_PRIV_WHOLE(a)))
+#define OFFLESS_DESCRIBE(out, pairs, a)                                             \
+    OFFLESS_PRIV_STATUS(                                                            \
+        OFFLESS_PRIV_REQUIRE(                                                       \
+            OFFLESS_PRIV_ACCEPTS((out)->bounds, pairs),                             \
+            "offless: the bounds go in offless_bounds, or offless_wide_bounds for " \
+            "a wide descriptor"),                                                   \
+        OFFLESS_PRIV_REQUIRE_ELEMENTS(out, a), OFFLESS_PRIV_REQUIRE_RANK(out, a),   \
+        OFFLESS_PRIV_STORE(out, pairs, OFFLESS_PRIV_WHOLE(a)))
 
 /* ---- Private from here on. ---- */
 

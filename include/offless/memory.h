@@ -20,28 +20,32 @@
 /* Allocates dense elements, given a first and a last bound for each dimension. Bounds that
  * contradict the type are refused. A descriptor gets its pairs too, where the host can read them
  * and, unless `space` is OFFLESS_HOST, kernels can. */
-#define OFFLESS_NEW(out, space, ...)                                                      \
-    (OFFLESS_PRIV_REQUIRE_PAIRS(*(out), __VA_ARGS__), OFFLESS_PRIV_REQUIRE_BYTES(*(out)), \
-     offless_priv_new_given(out, OFFLESS_PRIV_KIND_OF(out), space, false, 0,              \
-                            OFFLESS_PRIV_INDICES(__VA_ARGS__)))
+#define OFFLESS_NEW(out, space, ...)                                                            \
+    OFFLESS_PRIV_STATUS(OFFLESS_PRIV_REQUIRE_PAIRS(*(out), __VA_ARGS__),                        \
+                        OFFLESS_PRIV_REQUIRE_BYTES(*(out)),                                     \
+                        offless_priv_new_given(out, OFFLESS_PRIV_KIND_OF(out), space, false, 0, \
+                                               OFFLESS_PRIV_INDICES(__VA_ARGS__)))
 
 /* The same with padded rows, for an array whose fastest dimension starts with `ghosts` ghost cells
  * (the bounds include them): in every row, the element after those is aligned. */
-#define OFFLESS_NEW_PADDED(out, space, ghosts, ...)                                              \
-    (OFFLESS_PRIV_REQUIRE(!OFFLESS_PRIV_HAS(OFFLESS_PRIV_CODE(*(out)), OFFLESS_PRIV_DESCRIPTOR), \
-                          "offless: a descriptor is dense, and cannot be padded"),               \
-     OFFLESS_PRIV_REQUIRE(!OFFLESS_PRIV_IS_SPLIT(OFFLESS_PRIV_CODE(*(out))),                     \
-                          "offless: SoA and AoSoA cannot be padded"),                            \
-     OFFLESS_PRIV_REQUIRE_PAIRS(*(out), __VA_ARGS__), OFFLESS_PRIV_REQUIRE_BYTES(*(out)),        \
-     offless_priv_new_given(out, OFFLESS_PRIV_KIND_OF(out), space, true,                         \
-                            offless_priv_signed(OFFLESS_PRIV_INDEX(ghosts)),                     \
-                            OFFLESS_PRIV_INDICES(__VA_ARGS__)))
+#define OFFLESS_NEW_PADDED(out, space, ghosts, ...)                                                \
+    OFFLESS_PRIV_STATUS(OFFLESS_PRIV_REQUIRE(                                                      \
+                            !OFFLESS_PRIV_HAS(OFFLESS_PRIV_CODE(*(out)), OFFLESS_PRIV_DESCRIPTOR), \
+                            "offless: a descriptor is dense, and cannot be padded"),               \
+                        OFFLESS_PRIV_REQUIRE(!OFFLESS_PRIV_IS_SPLIT(OFFLESS_PRIV_CODE(*(out))),    \
+                                             "offless: SoA and AoSoA cannot be padded"),           \
+                        OFFLESS_PRIV_REQUIRE_PAIRS(*(out), __VA_ARGS__),                           \
+                        OFFLESS_PRIV_REQUIRE_BYTES(*(out)),                                        \
+                        offless_priv_new_given(out, OFFLESS_PRIV_KIND_OF(out), space, true,        \
+                                               offless_priv_signed(OFFLESS_PRIV_INDEX(ghosts)),    \
+                                               OFFLESS_PRIV_INDICES(__VA_ARGS__)))
 
 /* Allocates dense elements with the bounds of `other`, an array or descriptor of the same rank and
  * any element type. A fixed bound slides them, as in OFFLESS_CONVERT. */
-#define OFFLESS_NEW_LIKE(out, space, other)                                     \
-    (OFFLESS_PRIV_REQUIRE_RANK(out, other), OFFLESS_PRIV_REQUIRE_BYTES(*(out)), \
-     offless_priv_new_like(out, OFFLESS_PRIV_KIND_OF(out), space, OFFLESS_PRIV_REGION(other)))
+#define OFFLESS_NEW_LIKE(out, space, other)                                        \
+    OFFLESS_PRIV_STATUS(                                                           \
+        OFFLESS_PRIV_REQUIRE_RANK(out, other), OFFLESS_PRIV_REQUIRE_BYTES(*(out)), \
+        offless_priv_new_like(out, OFFLESS_PRIV_KIND_OF(out), space, OFFLESS_PRIV_REGION(other)))
 
 /* Frees an allocation, given a view of all of it, and sets *a to OFFLESS_EMPTY; freeing that does
  * nothing. A slice, memory from elsewhere, or a copy of a view that has been freed gives

@@ -11,6 +11,7 @@
 #ifndef OFFLESS_OPS_H
 #define OFFLESS_OPS_H
 
+#include "private/type/pointee.h"
 #include "region.h"
 #include "runtime.h"
 
@@ -21,8 +22,9 @@
 OFFLESS_API offless_status offless_copy(offless_region to, offless_region from,
                                         offless_stream stream);
 
-/* Sets every element to *value, which has the element's type, lies where the host can read it, and
- * is read before the call returns. */
+/* Sets every element to *value, which lies where the host can read it, and is read before the call
+ * returns. A number of another type is converted as by assignment, but overflow, or a fraction for
+ * an integer, is refused. Behind a `void *` or in a buffer of bytes it has the element's type. */
 OFFLESS_API offless_status offless_fill(offless_region to, const void *value,
                                         offless_stream stream);
 
@@ -32,7 +34,10 @@ OFFLESS_API offless_status offless_equal(bool *result, offless_region a, offless
                                          offless_stream stream);
 
 /* The reductions take bool, the integer types, float and double. On one machine, the same values in
- * the same layout give the same bits on every run. Any NaN makes the result NaN. */
+ * the same layout give the same bits on every run. Any NaN makes the result NaN.
+ *
+ * A `result` that points at another type of number than is given below gets the value converted, or
+ * OFFLESS_ERROR_OVERFLOW if it cannot hold that exactly. The call then waits for the value. */
 
 /* *result is a double for float and double elements, an int64_t for signed ones, and otherwise a
  * uint64_t; the arithmetic is done in that type, and integers wrap. An empty region gives 0. */
@@ -52,7 +57,8 @@ typedef enum offless_boundary {
 } offless_boundary;
 
 /* Fills the ghost cells, edges and corners included, from the interior. They are the first and the
- * last widths[d] indices of each dimension d; a width of 0 leaves that dimension alone. */
+ * last widths[d] indices of each dimension d; a width of 0 leaves that dimension alone. Fewer
+ * widths than dimensions, where the compiler can count them, give OFFLESS_ERROR_RANK. */
 OFFLESS_API offless_status offless_halo(offless_region a, const int *widths, offless_boundary kind,
                                         offless_stream stream);
 
@@ -62,14 +68,101 @@ OFFLESS_API offless_status offless_print(FILE *file, const char *name, offless_r
 
 /* ---- Private from here on. ---- */
 
-/* A float for the sum of floats is an easy mistake, and would have 8 bytes written over it. */
-#define OFFLESS_PRIV_IS_TOO_SMALL(type) \
-    ((type) == OFFLESS_FLOAT || ((type) >= OFFLESS_INT16 && (type) <= OFFLESS_UINT32))
-#define OFFLESS_PRIV_TOTAL(function, result, ...)                                            \
-    (OFFLESS_PRIV_REQUIRE(!OFFLESS_PRIV_IS_TOO_SMALL(OFFLESS_PRIV_TYPE(result)),             \
-                          "offless: the result must be a double, an int64_t or a uint64_t"), \
-     (function)(result, __VA_ARGS__))
-#define offless_sum(result, ...) OFFLESS_PRIV_TOTAL(offless_sum, result, __VA_ARGS__)
-#define offless_dot(result, ...) OFFLESS_PRIV_TOTAL(offless_dot, result, __VA_ARGS__)
+/* Macros stand in for the functions that take a bare pointer, and pass on what the call site knows
+ * of it. The functions themselves remain, for whoever takes their address. */
+
+/* The numbers are in the binary interface. */
+typedef enum offless_priv_total {
+    OFFLESS_PRIV_TOTAL_SUM = 0,
+    OFFLESS_PRIV_TOTAL_DOT = 1,
+    OFFLESS_PRIV_TOTAL_MIN = 2,
+    OFFLESS_PRIV_TOTAL_MAX = 3
+} offless_priv_total;
+
+OFFLESS_API offless_status offless_priv_total_as(offless_priv_total which, offless_priv_pointee as,
+                                                 void *result, const offless_region *a,
+                                                 const offless_region *b, offless_stream stream);
+OFFLESS_API offless_status offless_priv_fill_as(offless_priv_pointee as, const offless_region *to,
+                                                const void *value, offless_stream stream);
+
+/* A float can seldom hold the sum of floats exactly, so that is refused before it is tried. */
+#define OFFLESS_PRIV_REQUIRE_WIDE(result)                                    \
+    OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_TYPE(result) != OFFLESS_FLOAT &&       \
+                             !(OFFLESS_PRIV_TYPE(result) >= OFFLESS_INT16 && \
+                               OFFLESS_PRIV_TYPE(result) <= OFFLESS_UINT32), \
+                         "offless: the result must be a double, an int64_t or a uint64_t")
+#define offless_sum(result, ...)           \
+    OFFLESS_PRIV_STATUS(                   \
+        OFFLESS_PRIV_REQUIRE_WIDE(result), \
+        offless_priv_total_of(OFFLESS_PRIV_TOTAL_SUM, OFFLESS_PRIV_RESULT(result), __VA_ARGS__))
+#define offless_dot(result, ...)                                          \
+    OFFLESS_PRIV_STATUS(OFFLESS_PRIV_REQUIRE_WIDE(result),                \
+                        offless_priv_total_of_two(OFFLESS_PRIV_TOTAL_DOT, \
+                                                  OFFLESS_PRIV_RESULT(result), __VA_ARGS__))
+#define offless_halo(...) \
+    offless_priv_halo_counted(OFFLESS_PRIV_WIDTHS_AFTER_REGION(2, __VA_ARGS__), __VA_ARGS__)
+
+#ifdef __cplusplus
+typedef offless_priv_typed<void> offless_priv_answer;
+#define OFFLESS_PRIV_RESULT(result) result
+#define offless_min(...) offless_priv_total_of(OFFLESS_PRIV_TOTAL_MIN, __VA_ARGS__)
+#define offless_max(...) offless_priv_total_of(OFFLESS_PRIV_TOTAL_MAX, __VA_ARGS__)
+#define offless_fill(...) offless_priv_fill_with(__VA_ARGS__)
+
+static inline offless_status offless_priv_fill_with(const offless_region &to,
+                                                    offless_priv_typed<const void> value,
+                                                    offless_stream stream)
+{
+    return offless_priv_fill_as(value.pointee, &to, value.address, stream);
+}
+#else
+typedef struct offless_priv_answer {
+    void *address;
+    offless_priv_pointee pointee;
+} offless_priv_answer;
+#define OFFLESS_PRIV_RESULT(result) ((offless_priv_answer){result, OFFLESS_PRIV_POINTEE(result)})
+#define offless_min(result, ...) \
+    offless_priv_total_of(OFFLESS_PRIV_TOTAL_MIN, OFFLESS_PRIV_RESULT(result), __VA_ARGS__)
+#define offless_max(result, ...) \
+    offless_priv_total_of(OFFLESS_PRIV_TOTAL_MAX, OFFLESS_PRIV_RESULT(result), __VA_ARGS__)
+#define offless_fill(...)                                                                   \
+    offless_priv_fill_with(OFFLESS_PRIV_POINTEE(OFFLESS_PRIV_AFTER_REGION(1, __VA_ARGS__)), \
+                           __VA_ARGS__)
+
+OFFLESS_PRIV_INLINE offless_status offless_priv_fill_with(offless_priv_pointee as,
+                                                          offless_region to, const void *value,
+                                                          offless_stream stream)
+{
+    if (as.bytes == SIZE_MAX)
+        as.bytes = __builtin_object_size(value, 0);
+    return offless_priv_fill_as(as, &to, value, stream);
+}
+#endif
+
+static inline offless_status offless_priv_total_of(offless_priv_total which,
+                                                   offless_priv_answer result, offless_region a,
+                                                   offless_stream stream)
+{
+    return offless_priv_total_as(which, result.pointee, result.address, &a, &a, stream);
+}
+
+static inline offless_status offless_priv_total_of_two(offless_priv_total which,
+                                                       offless_priv_answer result, offless_region a,
+                                                       offless_region b, offless_stream stream)
+{
+    return offless_priv_total_as(which, result.pointee, result.address, &a, &b, stream);
+}
+
+static inline offless_status offless_priv_halo_counted(int count, offless_region a,
+                                                       const int *widths, offless_boundary kind,
+                                                       offless_stream stream)
+{
+    if (widths == OFFLESS_PRIV_NULL || count >= a.rank || a.rank > OFFLESS_MAX_RANK)
+        return (offless_halo)(a, widths, kind, stream);
+    offless_priv_set_error(
+        "offless_halo: %d widths for %d dimensions; give 0 for one that has no ghost cells", count,
+        a.rank);
+    return OFFLESS_ERROR_RANK;
+}
 
 #endif

@@ -30,7 +30,8 @@ typedef enum offless_space {
 typedef struct CUstream_st *offless_stream;
 
 /* The cause of this thread's latest failure in the library, with its values; "" before the first.
- * The text lasts until the thread's next failure. */
+ * The text lasts until the thread's next failure. A failure in the headers, as of OFFLESS_SLICE,
+ * leaves it alone: OFFLESS_CAUSE serves both kinds. */
 OFFLESS_API const char *offless_last_error(void);
 
 /* Waits for the work queued on `stream`, and reports a failure of that work. In a process that has
@@ -45,6 +46,11 @@ OFFLESS_API offless_status offless_space_of(offless_space *space, offless_region
 OFFLESS_API offless_status offless_check_device(offless_region a);
 
 /* ---- Private from here on. ---- */
+
+/* offless_last_error, if it was set since this thread last called this; otherwise null. */
+OFFLESS_API const char *offless_priv_news(void);
+#undef OFFLESS_PRIV_NEWS
+#define OFFLESS_PRIV_NEWS offless_priv_news
 
 /* Sets what offless_last_error gives. Exported for interop/mpi.h, which is not in the library. */
 OFFLESS_API __attribute__((format(printf, 1, 2))) void offless_priv_set_error(const char *format,

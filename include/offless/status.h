@@ -1,16 +1,48 @@
-/* What an operation that can fail returns.
+/* What an operation that can fail returns, and how to report it.
  *
- *     const offless_status status = OFFLESS_WRAP(&a, pointer, 0, n - 1);
- *     if (status != OFFLESS_OK)
- *         fprintf(stderr, "%s\n", offless_status_text(status));
+ *     OFFLESS_OR_EXIT(OFFLESS_WRAP(&a, pointer, 0, n - 1));
+ *
+ *     const char *cause = OFFLESS_CAUSE(status = OFFLESS_SLICE(&part, a, 1, n));
+ *     if (cause != NULL)
+ *         fprintf(stderr, "%s\n", cause);
  */
 #ifndef OFFLESS_STATUS_H
 #define OFFLESS_STATUS_H
 
 #include "private/base/compiler.h"
 
+#ifndef __CUDACC_RTC__
+#include <stdio.h>
+#include <stdlib.h>
+#endif
+
+/* Makes a call, on the host. If it fails, prints the file, the line, the call and its cause on
+ * standard error, and exits with EXIT_FAILURE. */
+#define OFFLESS_OR_EXIT(...)                                                                      \
+    offless_priv_or_exit(((void)OFFLESS_PRIV_NEWS(), (__VA_ARGS__)), OFFLESS_PRIV_NEWS, __FILE__, \
+                         __LINE__, #__VA_ARGS__)
+
+/* Makes a call, on the host, and gives null if it succeeds. Otherwise it gives the cause: the
+ * library's message if this call left one, else offless_status_text. The text lasts until the
+ * thread's next failure. */
+#define OFFLESS_CAUSE(...) \
+    offless_priv_cause(((void)OFFLESS_PRIV_NEWS(), (__VA_ARGS__)), OFFLESS_PRIV_NEWS)
+
+/* Define OFFLESS_NODISCARD as 1, before any offless header, for a warning wherever a status is
+ * ignored. A cast to void silences it. */
+#if !defined(OFFLESS_NODISCARD) || !(OFFLESS_NODISCARD + 0)
+#define OFFLESS_PRIV_STATUS_ENUM typedef enum
+#elif defined(__cplusplus)
+#define OFFLESS_PRIV_STATUS_ENUM typedef enum [[nodiscard]]
+#elif defined(__clang__)
+#define OFFLESS_PRIV_STATUS_ENUM typedef enum __attribute__((warn_unused_result))
+#else
+#define OFFLESS_PRIV_STATUS_ENUM __extension__ typedef enum [[nodiscard]]
+#endif
+
 /* A refusal leaves the operation's output as it was. Later releases may add values. */
-typedef enum offless_status {
+/* clang-format off */
+OFFLESS_PRIV_STATUS_ENUM offless_status {
     OFFLESS_OK = 0,
     OFFLESS_ERROR_BOUND = 1,
     OFFLESS_ERROR_RANGE = 2,
@@ -32,6 +64,7 @@ typedef enum offless_status {
     OFFLESS_ERROR_VERSION = 18,
     OFFLESS_ERROR_MPI = 19
 } offless_status;
+/* clang-format on */
 
 /* The cause in words. The text is static. */
 OFFLESS_PRIV_PUBLIC const char *offless_status_text(offless_status status)
@@ -60,5 +93,50 @@ OFFLESS_PRIV_PUBLIC const char *offless_status_text(offless_status status)
     }
     return "unknown status";
 }
+
+/* ---- Private from here on. ---- */
+
+/* The body of a macro that gives a status after some assertions. g++ warns of no ignored value that
+ * follows a comma, so there the whole is passed through a function. */
+#ifdef __cplusplus
+#define OFFLESS_PRIV_STATUS(...) offless_priv_pass((__VA_ARGS__))
+OFFLESS_PRIV_INLINE offless_status offless_priv_pass(offless_status status)
+{
+    return status;
+}
+#else
+#define OFFLESS_PRIV_STATUS(...) (__VA_ARGS__)
+#endif
+
+#ifndef __CUDACC_RTC__
+/* Gives the library's message if it is new since the last time of asking, and otherwise null.
+ * runtime.h, which brings the library in, redefines it. */
+#define OFFLESS_PRIV_NEWS offless_priv_no_news
+
+static inline __attribute__((unused)) const char *offless_priv_no_news(void)
+{
+    return OFFLESS_PRIV_NULL;
+}
+
+static inline __attribute__((unused)) const char *offless_priv_cause(offless_status status,
+                                                                     const char *(*news)(void))
+{
+    if (status == OFFLESS_OK)
+        return OFFLESS_PRIV_NULL;
+    const char *const message = news();
+    return message != OFFLESS_PRIV_NULL ? message : offless_status_text(status);
+}
+
+/* Always inlined, so that the compiler sees that the call's output is set wherever this returns. */
+static inline __attribute__((always_inline, unused)) void
+offless_priv_or_exit(offless_status status, const char *(*news)(void), const char *file, int line,
+                     const char *call)
+{
+    if (status == OFFLESS_OK)
+        return;
+    (void)fprintf(stderr, "%s:%d: %s: %s\n", file, line, call, offless_priv_cause(status, news));
+    exit(EXIT_FAILURE);
+}
+#endif
 
 #endif

@@ -57,6 +57,37 @@ for name in gcc clang; do
     check_with "$(command -v $name)" $name "$name -Og: pointers to functions, and nested OFFLESS_EMPTY" \
         $name -std=c11 $strict -Og -c "$work/plain.c" -o "$work/plain.o"
 done
+
+cat >"$work/status.c" <<'END'
+#include <offless/offless.h>
+OFFLESS_ARRAY(line, int, OFFLESS_FROM(1));
+int main(void)
+{
+    int memory[2];
+    line a = OFFLESS_EMPTY;
+    CAST OFFLESS_WRAP(&a, memory, 1, 2);
+    CAST offless_region_check(OFFLESS_REGION(a));
+    OFFLESS_OR_EXIT(OFFLESS_SLICE(&a, a, 1, 3));
+    return 0;
+}
+END
+# warns_on_request COMPILER FLAGS...
+warns_on_request() {
+    local compile=("$@" $strict -fsyntax-only "$work/status.c")
+    "${compile[@]}" -DCAST= && "${compile[@]}" -DCAST='(void)' -DOFFLESS_NODISCARD=1 &&
+        [ "$("${compile[@]}" -DCAST= -DOFFLESS_NODISCARD=1 2>&1 | grep -c 'error: ignoring')" = 2 ]
+}
+for compiler in "gcc -std=c11" "clang -std=c11" "g++ -x c++ -std=c++17" "clang++ -x c++ -std=c++17"; do
+    check_with "$(command -v "${compiler%% *}")" "${compiler%% *}" \
+        "$compiler: an ignored status warns on request, unless cast to void" warns_on_request $compiler
+done
+stops_with_the_cause() {
+    $CC -std=c11 $strict -DCAST= "$work/status.c" -o "$work/status" || return 1
+    "$work/status" 2>"$work/cause"
+    [ $? = 1 ] && grep -F 'status.c:9: OFFLESS_SLICE(&a, a, 1, 3): an index or range lies' "$work/cause"
+}
+check "OFFLESS_OR_EXIT needs no library, and gives the place and the cause" stops_with_the_cause
+
 check "__CUDA_ARCH__ alone, as in OpenMP's offload, is not CUDA" \
     $CC -std=c11 $strict -D__CUDA_ARCH__=900 -fsyntax-only "$srcdir/tests/core/everything.c"
 finish
