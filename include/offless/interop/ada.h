@@ -98,9 +98,16 @@ extern "C++" template <class View> inline const void *offless_priv_address_of(co
      OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_ACCEPTS((out)->bounds, pairs),                             \
                           "offless: the bounds go in offless_bounds, or offless_wide_bounds for " \
                           "a wide descriptor"),                                                   \
-     OFFLESS_PRIV_BYTES_AT(pairs) < (size_t)OFFLESS_RANK(*(out)) * sizeof *(out)->bounds          \
-         ? (offless_status)OFFLESS_ERROR_RANK                                                     \
-         : OFFLESS_PRIV_STORE(out, pairs, offless_priv_ada_not_null(result)))
+     offless_priv_ada_outcome(                                                                    \
+         OFFLESS_PRIV_BYTES_AT(pairs) < (size_t)OFFLESS_RANK(*(out)) * sizeof *(out)->bounds      \
+             ? (offless_status)OFFLESS_ERROR_RANK                                                 \
+             : OFFLESS_PRIV_STORE(out, pairs, offless_priv_ada_not_null(result))))
+
+/* gcc warns of an ignored status only where it is the result of a call. */
+static inline offless_status offless_priv_ada_outcome(offless_status status)
+{
+    return status;
+}
 
 static inline offless_priv_ada_form offless_priv_ada_form_of(uint32_t code, size_t alignment,
                                                              offless_region blank)
