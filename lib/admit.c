@@ -1,25 +1,33 @@
 #include "admit.h"
 
+#include "plan/plan.h"
+
 #include <inttypes.h>
 
-/* No sum of products of these overflows. */
+/* No span of these overflows, nor the bytes in two dimensions. */
 #define MODEST ((uint64_t)1 << 24)
 #define MODEST_ELEMENT ((size_t)1 << 12)
 
+/* Less than MODEST if the first bound and the stride are modest. */
+static inline uint64_t bits_of_place(offless_dim dim)
+{
+    return ((uint64_t)dim.first + MODEST / 2) | ((uint64_t)dim.stride + MODEST / 2);
+}
+
 /* A quick proof that a region is valid and has elements, which most small ones allow. */
-static inline bool is_modest(const offless_region *a)
+RANKED bool is_modest(int rank, const offless_region *a)
 {
     const size_t size = a->element_size;
-    if ((unsigned)a->rank - 1 >= OFFLESS_MAX_RANK || a->data == NULL ||
+    if ((unsigned)rank - 1 >= OFFLESS_MAX_RANK || a->data == NULL ||
         size - 1 >= MODEST_ELEMENT ||
         (a->type != OFFLESS_OPAQUE && size != offless_type_size(a->type)))
         return false;
     uint64_t bits = 0;
     int64_t bytes = (int64_t)size;
-    for (const offless_dim *dim = a->dim; dim != a->dim + a->rank; dim++) {
-        bits |= ((uint64_t)dim->first + MODEST / 2) | ((uint64_t)dim->length - 1) |
-                ((uint64_t)dim->stride + MODEST / 2);
-        if (__builtin_mul_overflow(bytes, dim->length, &bytes))
+#pragma GCC unroll 2
+    for (int d = 0; d < rank; d++) {
+        bits |= bits_of_place(a->dim[d]) | ((uint64_t)a->dim[d].length - 1);
+        if (rank > 2 && __builtin_mul_overflow(bytes, a->dim[d].length, &bytes))
             return false;
     }
     return bits < MODEST;
@@ -42,7 +50,7 @@ __attribute__((noinline)) static offless_status examine(const char *who, const c
 
 offless_status offless_priv_readable(const char *who, const char *name, const offless_region *a)
 {
-    return is_modest(a) ? OFFLESS_OK : examine(who, name, a);
+    return BY_RANK(is_modest, a->rank, a) ? OFFLESS_OK : examine(who, name, a);
 }
 
 offless_status offless_priv_writable(const char *who, const char *name, const offless_region *a)
@@ -102,12 +110,24 @@ examine_both(const char *who, const offless_region *to, const offless_region *fr
     return offless_priv_distinct(who, to);
 }
 
+/* A quick proof of the same. */
+RANKED bool is_plain(int rank, const offless_region *to, const offless_region *from)
+{
+    if (to->read_only || from->rank != rank || to->type != from->type ||
+        to->element_size != from->element_size || from->data == NULL || !is_modest(rank, to))
+        return false;
+    uint64_t bits = 0;
+#pragma GCC unroll 2
+    for (int d = 0; d < rank; d++) {
+        if (to->dim[d].length != from->dim[d].length || to->dim[d].stride == 0)
+            return false;
+        bits |= bits_of_place(from->dim[d]);
+    }
+    return bits < MODEST;
+}
+
 offless_status offless_priv_assignable(const char *who, const offless_region *to,
                                        const offless_region *from)
 {
-    bool plain = !to->read_only && to->rank == from->rank && to->type == from->type &&
-                 to->element_size == from->element_size && is_modest(to) && is_modest(from);
-    for (int d = 0; plain && d < to->rank; d++)
-        plain = to->dim[d].length == from->dim[d].length && to->dim[d].stride != 0;
-    return plain ? OFFLESS_OK : examine_both(who, to, from);
+    return BY_RANK(is_plain, to->rank, to, from) ? OFFLESS_OK : examine_both(who, to, from);
 }

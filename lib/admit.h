@@ -31,10 +31,10 @@ offless_status offless_priv_assignable(const char *who, const offless_region *to
 /* Whether a valid region has no elements. */
 static inline bool offless_priv_has_none(const offless_region *a)
 {
-    for (int d = 0; d < a->rank; d++)
+    for (int d = a->rank - 1; d > 0; d--)
         if (a->dim[d].length == 0)
             return true;
-    return false;
+    return a->dim[0].length == 0;
 }
 
 #endif

@@ -34,7 +34,7 @@ static double nanoseconds(void)
 
 static bench_case *begin(bench_run *run, const char *name)
 {
-    bench_case *c = bench_begin(run, BENCH_STREAMING, "%s", name);
+    bench_case *c = bench_begin(run, BENCH_WARM, "%s", name);
     c->seconds = SECONDS;
     return c;
 }
@@ -349,7 +349,7 @@ static void measure_streams(bench_run *run, rota *r, int64_t count)
     for (size_t k = 0; k < sizeof used / sizeof *used; k++) {
         r->used = used[k];
         bench_case *c =
-            bench_begin(run, BENCH_STREAMING, "device_sum_%d_on_%d", (int)count, r->used);
+            bench_begin(run, BENCH_WARM, "device_sum_%d_on_%d", (int)count, r->used);
         c->seconds = SECONDS;
         bench_add_timed(c, "two_launches", time_launches, r)->verify = verify_launches;
         bench_add_timed(c, "offless", time_sums, r)->output =

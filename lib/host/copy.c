@@ -6,17 +6,15 @@
 #define STRIP 32
 
 /* Rows that are contiguous on both sides count as units, which saves a level of the walk. */
-static void copy_rows(const offless_priv_plan *plan)
+__attribute__((noinline)) static void copy_whole_rows(const offless_priv_plan *plan)
 {
-    const bool whole_rows =
-        plan->rank == 2 && plan->stride[0][0] == plan->unit && plan->stride[1][0] == plan->unit;
-    if (whole_rows) {
-        const unit_run rows = {{plan->data[0], plan->data[1]},
-                               {plan->stride[0][1], plan->stride[1][1]},
-                               plan->length[1]};
-        copy_unit_run(rows, plan->length[0] * plan->unit);
-        return;
-    }
+    const unit_run rows = {
+        {plan->data[0], plan->data[1]}, {plan->stride[0][1], plan->stride[1][1]}, plan->length[1]};
+    copy_unit_run(rows, plan->length[0] * plan->unit);
+}
+
+__attribute__((noinline)) static void copy_rows(const offless_priv_plan *plan)
+{
     offless_priv_row row = offless_priv_first_row(plan);
     do {
         const unit_run run = {
@@ -45,6 +43,8 @@ offless_status offless_priv_host_copy(const offless_priv_plan *plan, offless_str
     (void)stream;
     if (offless_priv_is_one_run(plan))
         memmove(plan->data[0], plan->data[1], (size_t)(plan->length[0] * plan->unit));
+    else if (plan->rank == 2 && plan->stride[0][0] == plan->unit && plan->stride[1][0] == plan->unit)
+        copy_whole_rows(plan);
     else if (plan->length[0] <= STRIP)
         copy_rows(plan);
     else

@@ -38,7 +38,7 @@ typedef uint64_t fold(uint64_t total, const offless_priv_reduction *reduction, r
             }                                                                             \
         for (int64_t i = done; i < r.length; i++)                                         \
             sum += term;                                                                  \
-        for (int lane = 0; lane < LANES; lane++)                                          \
+        for (int lane = 0; done != 0 && lane < LANES; lane++)                             \
             sum += lanes[lane];                                                           \
         return sum;                                                                       \
     }                                                                                     \
@@ -76,8 +76,9 @@ typedef uint64_t fold(uint64_t total, const offless_priv_reduction *reduction, r
     static uint64_t equal_##type(uint64_t total, const offless_priv_reduction *unused, run r) \
     {                                                                                         \
         (void)unused;                                                                         \
-        for (int64_t i = 0; i < r.length && total != 0; i++)                                  \
-            total = read_##type(r.a, i, r.a_stride) == read_##type(r.b, i, r.b_stride);       \
+        for (int64_t i = 0; i < r.length && total != 0; i++) \
+            if (read_##type(r.a, i, r.a_stride) != read_##type(r.b, i, r.b_stride)) \
+                return false; \
         return total;                                                                         \
     }
 

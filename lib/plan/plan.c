@@ -65,15 +65,16 @@ void offless_priv_simplify(offless_priv_plan *plan)
 }
 
 /* Most regions are row- or column-major, and so simplified as they are taken in. */
-void offless_priv_plan_of(offless_priv_plan *plan, const offless_region *a, const offless_region *b)
+RANKED void take_in(int dims, offless_priv_plan *restrict plan, const offless_region *a,
+                    const offless_region *b, bool column_major)
 {
     const int64_t size = (int64_t)a->element_size;
-    const int last = a->rank - 1;
-    const int step = a->dim[0].stride < a->dim[last].stride ? 1 : -1;
     int64_t fastest = 1; /* The least stride that keeps them in order. */
     bool in_order = true;
     int rank = 0;
-    for (int d = step == 1 ? 0 : last; (unsigned)d <= (unsigned)last; d += step) {
+#pragma GCC unroll 2
+    for (int n = 0; n < dims; n++) {
+        const int d = column_major ? n : dims - 1 - n;
         const int64_t length = a->dim[d].length;
         /* The stride of a single index means nothing, and may be huge. */
         if (length == 1)
@@ -94,6 +95,14 @@ void offless_priv_plan_of(offless_priv_plan *plan, const offless_region *a, cons
     plan->rank = rank;
     if (!in_order || rank == 0)
         offless_priv_simplify(plan);
+}
+
+void offless_priv_plan_of(offless_priv_plan *plan, const offless_region *a, const offless_region *b)
+{
+    if (a->dim[0].stride < a->dim[a->rank - 1].stride)
+        BY_RANK(take_in, a->rank, plan, a, b, true);
+    else
+        BY_RANK(take_in, a->rank, plan, a, b, false);
 }
 
 void offless_priv_narrow(offless_priv_plan *plan, int64_t unit)

@@ -17,6 +17,14 @@ extern "C" {
 /* The parts of an element may take a dimension of their own. */
 #define PLAN_RANK (OFFLESS_MAX_RANK + 1)
 
+/* Calls an inline function whose first parameter is a rank. The least ranks get copies of their
+ * own, without loops, since a small call's time goes on those. */
+#define BY_RANK(function, rank, ...)           \
+    ((rank) == 2   ? function(2, __VA_ARGS__) \
+     : (rank) == 1 ? function(1, __VA_ARGS__) \
+                   : function(rank, __VA_ARGS__))
+#define RANKED static inline __attribute__((always_inline))
+
 /* The widest access of a thread, in bytes. */
 #define WIDEST_UNIT 16
 
@@ -76,7 +84,7 @@ bool offless_priv_piece(offless_priv_plan *piece, const offless_priv_plan *plan,
  * pay, makes that direction dimension 1 and returns true. */
 bool offless_priv_transposes(offless_priv_plan *plan);
 
-/* Whether a byte may belong to both operands. It errs only towards true. */
+/* Whether a byte may belong to both operands of a simplified plan. It errs only towards true. */
 bool offless_priv_may_overlap(const offless_priv_plan *plan);
 
 /* The rows of a plan, in turn: start from offless_priv_first_row. */
@@ -94,12 +102,14 @@ static inline offless_priv_row offless_priv_first_row(const offless_priv_plan *p
 static inline bool offless_priv_next_row(offless_priv_row *row, const offless_priv_plan *plan)
 {
     for (int d = 1; d < plan->rank; d++) {
-        const int64_t step = row->index[d] + 1 < plan->length[d] ? 1 : -row->index[d];
-        row->index[d] += step;
-        row->data[0] += step * plan->stride[0][d];
-        row->data[1] += step * plan->stride[1][d];
-        if (step == 1)
+        if (++row->index[d] < plan->length[d]) {
+            row->data[0] += plan->stride[0][d];
+            row->data[1] += plan->stride[1][d];
             return true;
+        }
+        row->index[d] = 0;
+        row->data[0] -= (plan->length[d] - 1) * plan->stride[0][d];
+        row->data[1] -= (plan->length[d] - 1) * plan->stride[1][d];
     }
     return false;
 }

@@ -127,13 +127,14 @@ static offless_status new_view(const char *who, void *view, const offless_priv_k
     }
 
     const void *pairs = &words;
+    const size_t bytes = word_bytes(kind);
     TRY(offless_priv_allocate(who, &result.region, space, place,
-                              is_descriptor(kind) ? &pairs : NULL, word_bytes(kind)));
+                              is_descriptor(kind) ? &pairs : NULL, bytes));
     memcpy(view, &result.region.data, sizeof result.region.data);
     if (is_descriptor(kind))
         memcpy(after_data(view), &pairs, sizeof pairs);
     else
-        memcpy(after_data(view), &words, word_bytes(kind));
+        memcpy(after_data(view), &words, bytes);
     return OFFLESS_OK;
 }
 
