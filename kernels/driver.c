@@ -98,7 +98,7 @@ const offless_priv_driver *offless_priv_cuda_driver(void)
     return known != NULL || list_is_unchanged() ? known : look_again();
 }
 
-bool offless_priv_cuda_in_use(void)
+__attribute__((noinline)) static bool is_initialised(void)
 {
     const offless_priv_driver *const loaded = offless_priv_cuda_driver();
     if (loaded == NULL)
@@ -108,4 +108,9 @@ bool offless_priv_cuda_in_use(void)
     return result != CUDA_ERROR_NOT_INITIALIZED && result != CUDA_ERROR_DEINITIALIZED &&
            result != CUDA_ERROR_STUB_LIBRARY && result != CUDA_ERROR_NO_DEVICE &&
            result != CUDA_ERROR_SYSTEM_DRIVER_MISMATCH;
+}
+
+bool offless_priv_cuda_in_use(void)
+{
+    return (driver != NULL || !list_is_unchanged()) && is_initialised();
 }

@@ -18,8 +18,7 @@ static inline uint64_t bits_of_place(offless_dim dim)
 RANKED bool is_modest(int rank, const offless_region *a)
 {
     const size_t size = a->element_size;
-    if ((unsigned)rank - 1 >= OFFLESS_MAX_RANK || a->data == NULL ||
-        size - 1 >= MODEST_ELEMENT ||
+    if ((unsigned)rank - 1 >= OFFLESS_MAX_RANK || a->data == NULL || size - 1 >= MODEST_ELEMENT ||
         (a->type != OFFLESS_OPAQUE && size != offless_type_size(a->type)))
         return false;
     uint64_t bits = 0;
@@ -101,8 +100,8 @@ offless_status offless_priv_same_shape(const char *who, const offless_region *a,
     return OFFLESS_OK;
 }
 
-__attribute__((noinline)) static offless_status
-examine_both(const char *who, const offless_region *to, const offless_region *from)
+offless_status offless_priv_assignable(const char *who, const offless_region *to,
+                                       const offless_region *from)
 {
     TRY(offless_priv_writable(who, "to", to));
     TRY(offless_priv_readable(who, "from", from));
@@ -110,7 +109,6 @@ examine_both(const char *who, const offless_region *to, const offless_region *fr
     return offless_priv_distinct(who, to);
 }
 
-/* A quick proof of the same. */
 RANKED bool is_plain(int rank, const offless_region *to, const offless_region *from)
 {
     if (to->read_only || from->rank != rank || to->type != from->type ||
@@ -126,8 +124,7 @@ RANKED bool is_plain(int rank, const offless_region *to, const offless_region *f
     return bits < MODEST;
 }
 
-offless_status offless_priv_assignable(const char *who, const offless_region *to,
-                                       const offless_region *from)
+bool offless_priv_plainly_assignable(const offless_region *to, const offless_region *from)
 {
-    return BY_RANK(is_plain, to->rank, to, from) ? OFFLESS_OK : examine_both(who, to, from);
+    return BY_RANK(is_plain, to->rank, to, from);
 }

@@ -28,6 +28,9 @@ bool offless_priv_same_lengths(const offless_region *a, const offless_region *b)
 offless_status offless_priv_assignable(const char *who, const offless_region *to,
                                        const offless_region *from);
 
+/* A quick proof of that, and that they have elements, which most small regions allow. */
+bool offless_priv_plainly_assignable(const offless_region *to, const offless_region *from);
+
 /* Whether a valid region has no elements. */
 static inline bool offless_priv_has_none(const offless_region *a)
 {

@@ -23,9 +23,11 @@ __attribute__((noinline)) static offless_status move(const offless_priv_plan *pl
 
 offless_status(offless_copy)(offless_region to, offless_region from, offless_stream stream)
 {
-    TRY(offless_priv_assignable(WHO, &to, &from));
-    if (offless_priv_has_none(&to))
-        return OFFLESS_OK;
+    if (!offless_priv_plainly_assignable(&to, &from)) {
+        TRY(offless_priv_assignable(WHO, &to, &from));
+        if (offless_priv_has_none(&to))
+            return OFFLESS_OK;
+    }
     offless_priv_plan plan;
     offless_priv_plan_of(&plan, &to, &from);
     const bool may_overlap = offless_priv_may_overlap(&plan);

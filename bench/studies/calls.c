@@ -348,8 +348,7 @@ static void measure_streams(bench_run *run, rota *r, int64_t count)
     static const int used[] = {1, 64, MOST_STREAMS};
     for (size_t k = 0; k < sizeof used / sizeof *used; k++) {
         r->used = used[k];
-        bench_case *c =
-            bench_begin(run, BENCH_WARM, "device_sum_%d_on_%d", (int)count, r->used);
+        bench_case *c = bench_begin(run, BENCH_WARM, "device_sum_%d_on_%d", (int)count, r->used);
         c->seconds = SECONDS;
         bench_add_timed(c, "two_launches", time_launches, r)->verify = verify_launches;
         bench_add_timed(c, "offless", time_sums, r)->output =

@@ -43,7 +43,8 @@ offless_status offless_priv_host_copy(const offless_priv_plan *plan, offless_str
     (void)stream;
     if (offless_priv_is_one_run(plan))
         memmove(plan->data[0], plan->data[1], (size_t)(plan->length[0] * plan->unit));
-    else if (plan->rank == 2 && plan->stride[0][0] == plan->unit && plan->stride[1][0] == plan->unit)
+    else if (plan->rank == 2 && plan->stride[0][0] == plan->unit &&
+             plan->stride[1][0] == plan->unit)
         copy_whole_rows(plan);
     else if (plan->length[0] <= STRIP)
         copy_rows(plan);

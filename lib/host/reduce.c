@@ -76,9 +76,9 @@ typedef uint64_t fold(uint64_t total, const offless_priv_reduction *reduction, r
     static uint64_t equal_##type(uint64_t total, const offless_priv_reduction *unused, run r) \
     {                                                                                         \
         (void)unused;                                                                         \
-        for (int64_t i = 0; i < r.length && total != 0; i++) \
-            if (read_##type(r.a, i, r.a_stride) != read_##type(r.b, i, r.b_stride)) \
-                return false; \
+        for (int64_t i = 0; i < r.length && total != 0; i++)                                  \
+            if (read_##type(r.a, i, r.a_stride) != read_##type(r.b, i, r.b_stride))           \
+                return false;                                                                 \
         return total;                                                                         \
     }
 

@@ -54,7 +54,7 @@ static bool reaches(search *s, int t, distance target, distance reach)
     return false;
 }
 
-__attribute__((noinline)) static bool may_meet(const offless_priv_plan *plan)
+bool offless_priv_may_meet(const offless_priv_plan *plan)
 {
     search s = {.unit = plan->unit};
     distance target = (distance)(uintptr_t)plan->data[1] - (distance)(uintptr_t)plan->data[0];
@@ -71,28 +71,4 @@ __attribute__((noinline)) static bool may_meet(const offless_priv_plan *plan)
             reach += span;
         }
     return reaches(&s, 0, target, reach);
-}
-
-/* Whether the spans meet, as those of most operands do not. */
-RANKED bool spans_meet(int rank, const offless_priv_plan *plan)
-{
-    /* How far above the first operand the second may start and still meet it, and how far below. */
-    uint64_t above = (uint64_t)plan->unit;
-    uint64_t below = above;
-#pragma GCC unroll 2
-    for (int d = 0; d < rank; d++) {
-        const int64_t span = plan->stride[1][d] * (plan->length[d] - 1);
-        above += (uint64_t)(plan->stride[0][d] * (plan->length[d] - 1));
-        if (span < 0)
-            above -= (uint64_t)span;
-        else
-            below += (uint64_t)span;
-    }
-    const uintptr_t apart = (uintptr_t)plan->data[1] - (uintptr_t)plan->data[0];
-    return apart < above || 0 - apart < below;
-}
-
-bool offless_priv_may_overlap(const offless_priv_plan *plan)
-{
-    return BY_RANK(spans_meet, plan->rank, plan) && may_meet(plan);
 }

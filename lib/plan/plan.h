@@ -19,7 +19,7 @@ extern "C" {
 
 /* Calls an inline function whose first parameter is a rank. The least ranks get copies of their
  * own, without loops, since a small call's time goes on those. */
-#define BY_RANK(function, rank, ...)           \
+#define BY_RANK(function, rank, ...)          \
     ((rank) == 2   ? function(2, __VA_ARGS__) \
      : (rank) == 1 ? function(1, __VA_ARGS__) \
                    : function(rank, __VA_ARGS__))
@@ -84,8 +84,35 @@ bool offless_priv_piece(offless_priv_plan *piece, const offless_priv_plan *plan,
  * pay, makes that direction dimension 1 and returns true. */
 bool offless_priv_transposes(offless_priv_plan *plan);
 
+/* Whether the spans meet, as those of most operands do not. */
+RANKED bool offless_priv_spans_meet(int rank, const offless_priv_plan *plan)
+{
+    /* How far above the first operand the second may start and still meet it, and how far below. */
+    uint64_t above = (uint64_t)plan->unit;
+    uint64_t below = above;
+#ifndef __CUDACC__
+#pragma GCC unroll 2
+#endif
+    for (int d = 0; d < rank; d++) {
+        const int64_t span = plan->stride[1][d] * (plan->length[d] - 1);
+        above += (uint64_t)(plan->stride[0][d] * (plan->length[d] - 1));
+        if (span < 0)
+            above -= (uint64_t)span;
+        else
+            below += (uint64_t)span;
+    }
+    const uintptr_t apart = (uintptr_t)plan->data[1] - (uintptr_t)plan->data[0];
+    return apart < above || 0 - apart < below;
+}
+
+/* The search, for operands whose spans meet. */
+bool offless_priv_may_meet(const offless_priv_plan *plan);
+
 /* Whether a byte may belong to both operands of a simplified plan. It errs only towards true. */
-bool offless_priv_may_overlap(const offless_priv_plan *plan);
+static inline bool offless_priv_may_overlap(const offless_priv_plan *plan)
+{
+    return BY_RANK(offless_priv_spans_meet, plan->rank, plan) && offless_priv_may_meet(plan);
+}
 
 /* The rows of a plan, in turn: start from offless_priv_first_row. */
 typedef struct offless_priv_row {

@@ -3,11 +3,14 @@
 LIB_TEST_PARTS = tests/lib/calls.c tests/lib/calls.h tests/lib/gate.h
 
 check_PROGRAMS += tests/lib/lib
-TESTS += tests/lib/lib tests/lib/interface.sh
+TESTS += tests/lib/lib tests/lib/interface.sh tests/lib/cost.sh tests/lib/driver.sh
+EXTRA_DIST += tests/lib/cost.sh tests/lib/small_calls.c
+EXTRA_DIST += tests/lib/driver.sh tests/lib/driver_stub.c tests/lib/driver_user.c
 EXTRA_DIST += tests/lib/interface.sh
 tests_lib_lib_SOURCES = tests/lib/arena.c tests/lib/arena.h tests/lib/copy.c tests/lib/equal.c \
     tests/lib/fill.c tests/lib/halo.c tests/lib/memory.c tests/lib/overlap.c tests/lib/print.c \
-    tests/lib/failure.c tests/lib/reduce.c tests/lib/route.c tests/lib/streams.c tests/lib/typed.c \
+    tests/lib/failure.c tests/lib/ledger.c tests/lib/reduce.c tests/lib/route.c \
+    tests/lib/streams.c tests/lib/typed.c \
     tests/support/fake.c tests/support/fake.h $(LIB_TEST_PARTS)
 tests_lib_lib_CFLAGS = $(TEST_CFLAGS)
 tests_lib_lib_LDFLAGS = -static

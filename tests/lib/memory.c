@@ -32,6 +32,27 @@ Test(memory, allocating_and_wrapping_the_same_bounds_give_the_same_length)
     ASSERT_OK(OFFLESS_FREE(&wrapped));
 }
 
+#define ASSERT_ENDS_ARE(a, last_offset)                                               \
+    cr_assert(&OFFLESS_AT(a, OFFLESS_FIRST(a, 0), OFFLESS_FIRST(a, 1)) == (a).data && \
+              &OFFLESS_AT(a, OFFLESS_LAST(a, 0), OFFLESS_LAST(a, 1)) == (a).data + (last_offset))
+
+Test(memory, a_new_array_is_indexed_from_its_stored_first_bounds)
+{
+    const int64_t far = INT64_C(1) << 50;
+    grid g, like;
+    wide w;
+    field f;
+    ASSERT_OK(OFFLESS_NEW(&g, OFFLESS_HOST, INT32_MAX - 3, INT32_MAX - 1, -9, -5));
+    ASSERT_OK(OFFLESS_NEW_LIKE(&like, OFFLESS_HOST, g));
+    ASSERT_OK(OFFLESS_NEW(&w, OFFLESS_HOST, far, far + 2, -far - 4, -far));
+    ASSERT_OK(OFFLESS_NEW_PADDED(&f, OFFLESS_HOST, 2, -2, 2, 7, 9));
+    ASSERT_ENDS_ARE(g, 14);
+    ASSERT_ENDS_ARE(like, 14);
+    ASSERT_ENDS_ARE(w, 14);
+    ASSERT_ENDS_ARE(f, 36);
+    cr_assert(!OFFLESS_FREE(&g) && !OFFLESS_FREE(&like) && !OFFLESS_FREE(&w) && !OFFLESS_FREE(&f));
+}
+
 Test(memory, evaluates_each_argument_once)
 {
     window a[2];
@@ -140,6 +161,12 @@ static void check_freeing(offless_space space)
     ASSERT_OK(OFFLESS_SLICE(&part, whole, 1, 2, 1, 4));
     ASSERT_REFUSED(OFFLESS_FREE(&part), OFFLESS_ERROR_NOT_OWNER, "32 of the 64 bytes");
     cr_assert_eq(part.data, whole.data);
+    offless_region repeated = OFFLESS_REGION(whole);
+    repeated.dim[0].stride = 0;
+    ASSERT_REFUSED(offless_free(&repeated), OFFLESS_ERROR_NOT_OWNER, "slice");
+    offless_region corners = DENSE(whole.data, OFFLESS_INT32, 2);
+    corners.dim[0].stride = 15;
+    ASSERT_REFUSED(offless_free(&corners), OFFLESS_ERROR_NOT_OWNER, "8 of the 64 bytes");
     ASSERT_OK(OFFLESS_SLICE(&part, whole, 1, 0, 1, 4));
     ASSERT_REFUSED(OFFLESS_FREE(&part), OFFLESS_ERROR_NOT_OWNER, "slice");
 
@@ -171,6 +198,9 @@ static void check_descriptor(offless_space space)
     ASSERT_OK(OFFLESS_NEW_LIKE(&like, space, ref));
     cr_assert(OFFLESS_FIRST(like, 0) == -1 && OFFLESS_LAST(like, 1) == 7);
     grid_ref stale = ref;
+    stale.bounds = (const offless_bounds[]){{5, 6}, {-1, 2}};
+    ASSERT_REFUSED(OFFLESS_FREE(&stale), OFFLESS_ERROR_NOT_OWNER, "32 of the 48 bytes");
+    stale = ref;
     ASSERT_OK(OFFLESS_FREE(&ref));
     cr_assert(ref.data == NULL && ref.bounds == NULL);
     ASSERT_OK(OFFLESS_FREE(&ref));

@@ -48,3 +48,15 @@ Test(overlap, is_not_found_between_faces_or_colours_of_one_array)
     }
     free(data);
 }
+
+/* The one byte that they share, the first of each, is the last that the search would come to. */
+Test(overlap, is_assumed_when_the_search_gives_up)
+{
+    enum { COUNT = 20000 };
+    char *const data = malloc((size_t)COUNT * (COUNT + 2));
+    offless_region x = DENSE(data, OFFLESS_UINT8, COUNT), y = x;
+    x.dim[0].stride = COUNT + 1;
+    y.dim[0].stride = COUNT;
+    cr_assert(may_overlap(x, y) && may_overlap(y, x));
+    free(data);
+}

@@ -1,5 +1,5 @@
-/* 100 calls on 4 x 4 doubles, for tests/lib/cost.sh: small_calls copy|fill|sum|equal|new dense|slice
- * Only what runs inside `counted` counts, and the result is checked. */
+/* 100 calls on 4 x 4 doubles, for tests/lib/cost.sh: small_calls copy|fill|sum|equal|new
+ * dense|slice Only what runs inside `counted` counts, and the result is checked. */
 #include <offless/liboffless.h>
 
 #include <stdlib.h>
