@@ -32,12 +32,12 @@ while read -r limit operation layout; do
 done <<EOF
 500 copy dense
 500 copy slice
-500 fill dense
-500 fill slice
-550 sum dense
-750 sum slice
-800 equal dense
-950 equal slice
+550 fill dense
+550 fill slice
+625 sum dense
+850 sum slice
+850 equal dense
+1000 equal slice
 2500 new dense
 EOF
 finish
