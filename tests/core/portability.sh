@@ -24,12 +24,14 @@ check_with "$NVCC" nvcc "nvcc" "$NVCC" -x cu -std=c++17 --Werror=all-warnings \
 check_with "$(command -v "$builddir/tests/core/nvrtc")" NVRTC "NVRTC" \
     "$builddir/tests/core/nvrtc" "$file" -std=c++17 -I"$srcdir/include"
 
+# stands_alone LANGUAGE PATTERN: each header but those of the other language, which match PATTERN.
 stands_alone() {
     local header
-    for header in array check descriptor grid loop offless record region slice status types vec4; do
-        echo "#include <offless/$header.h>" |
-            $CC -std=c11 $strict -I"$srcdir/include" -fsyntax-only -x c - || return 1
+    for header in $(cd "$srcdir/include" && find offless -name '*.h' ! -path '*/interop/*' | grep -vE "$2"); do
+        printf '#include <%s>\nint declared;\n' "$header" |
+            $CC -x "$1" -std="$1"17 $strict -I"$srcdir/include" -fsyntax-only - || return 1
     done
 }
-check "each core header can be included first" stands_alone
+check "each core header can be included first in C" stands_alone c '_cxx\.h|twin\.h'
+check_with "$(command -v g++)" g++ "and in C++" stands_alone c++ '_c\.h|erased\.h'
 finish

@@ -1,14 +1,13 @@
-/* Private: how a type carries its constants.
+/* Private: how a type carries its constants. doc/internals.md has an example, and the glossary.
  *
- * Each array type has a tag, a struct that is never created. The tag's members point at char
- * arrays whose sizes encode the constants, so `sizeof` reads them back from any expression of the
+ * Each array type has a "tag", a struct that is never created. The tag's members point at char
+ * arrays whose sizes are the constants, so `sizeof` reads them back from any expression of the
  * type, at compile time. A first bound may need all 64 bits and so takes two members.
  *
- * The `code` packs the small constants: options, rank, and which dimensions fix which bounds.
- * Whatever the tag does not fix is stored after `data`, in "words" of the index type: strides, the
- * origin (see access.h), lengths, then first bounds. Strides lead so that two of them load as one
- * aligned 8 bytes.
- * A descriptor's words are its {first, last} pairs, behind its pointer.
+ * What the tag does not fix is stored after `data`, in "words": integers of the index type. They
+ * are the strides, the origin (see view/access.h), the lengths, then the first bounds. Strides lead
+ * so that two of them load as one aligned 8 bytes. A descriptor's words are its {first, last}
+ * pairs, behind its pointer.
  */
 #ifndef OFFLESS_PRIV_TAG_H
 #define OFFLESS_PRIV_TAG_H
@@ -17,16 +16,24 @@
 #include "../base/macro.h"
 #include "traits.h"
 
-/* The code: 3 bits of options, this flag, the rank, and two masks with one bit a dimension. */
+/* The "code" packs a type's small constants into one number:
+ *
+ *   bits 0 .. 2    the options, such as OFFLESS_WIDE
+ *   bit 3          it is a descriptor
+ *   bits 4 .. 7    the rank
+ *   bits 8 .. 14   for each dimension, whether its first bound is stored, and not fixed
+ *   bits 16 .. 22  the same for its length
+ *   bits 23 .. 31  a record array's lanes */
 #define OFFLESS_PRIV_DESCRIPTOR 8U
 #define OFFLESS_PRIV_RANK(code) ((int)((code) >> 4 & 15U))
 #define OFFLESS_PRIV_STORED_FIRSTS(code) ((code) >> 8 & 127U)
 #define OFFLESS_PRIV_STORED_LENGTHS(code) ((code) >> 16 & 127U)
 #define OFFLESS_PRIV_HAS(code, flags) (((code) & (flags)) != 0)
 
-/* Above those, a record array's lanes: 0 where the elements are whole, as in any other array. A
- * "split" array, whose fields lie apart, keeps `data` at the start of its storage. Its last words
- * are the position there of its first record and, for SoA, how many records the storage holds. */
+/* The lanes are the n of OFFLESS_AOSOA(n), this number for SoA, and 0 for any other array. SoA and
+ * AoSoA are "split": a record's fields lie apart. Such an array keeps `data` at the start of its
+ * storage. Its last words say how many records into the storage it begins and, for SoA, how many
+ * the storage holds. */
 #define OFFLESS_PRIV_LANES(code) ((code) >> 23)
 #define OFFLESS_PRIV_SOA_LANES 511U
 #define OFFLESS_PRIV_IS_SPLIT(code) (OFFLESS_PRIV_LANES(code) != 0)
@@ -40,6 +47,8 @@
 #define OFFLESS_PRIV_ONES_OF_4(bits) ((uint64_t)0x4332322132212110 >> ((bits) << 2) & 15U)
 #define OFFLESS_PRIV_ONES(mask) \
     ((int)(OFFLESS_PRIV_ONES_OF_4((mask)&15U) + OFFLESS_PRIV_ONES_OF_4((mask) >> 4)))
+
+/* How many words a type stores: for strides, for the origin, for all its dimensions, and in all. */
 #define OFFLESS_PRIV_STRIDE_WORDS(code)                                     \
     (OFFLESS_PRIV_HAS(code, OFFLESS_STRIDED)  ? OFFLESS_PRIV_RANK(code)     \
      : OFFLESS_PRIV_STORED_LENGTHS(code) != 0 ? OFFLESS_PRIV_RANK(code) - 1 \
@@ -53,11 +62,14 @@
      OFFLESS_PRIV_ONES(OFFLESS_PRIV_STORED_FIRSTS(code)))
 #define OFFLESS_PRIV_WORDS(code) \
     (OFFLESS_PRIV_DIM_WORDS(code) + OFFLESS_PRIV_IS_SPLIT(code) + OFFLESS_PRIV_IS_SOA(code))
+
+/* The greatest value of the index type. */
 #define OFFLESS_PRIV_LIMIT(code) \
     (OFFLESS_PRIV_HAS(code, OFFLESS_WIDE) ? OFFLESS_PRIV_MAX64 : OFFLESS_PRIV_MAX32)
 
-/* A declared dimension is the triple (its bits of the masks, first, length), with 0 and 1 for a
- * first and a length that are stored. OFFLESS_PRIV_PAD fills a list of them up to seven. */
+/* OFFLESS_FROM, _ANY and _RANGE each expand to a triple: (the code's bits if this were dimension 0,
+ * first, length), with 0 and 1 for a first and a length that are stored. OFFLESS_PRIV_PAD fills a
+ * list of triples up to seven. */
 #define OFFLESS_PRIV_UNUSED (0U, 0, (uint64_t)1)
 #define OFFLESS_PRIV_PAD(f, arguments, ...)                                                  \
     f(arguments, __VA_ARGS__, OFFLESS_PRIV_UNUSED, OFFLESS_PRIV_UNUSED, OFFLESS_PRIV_UNUSED, \
@@ -117,6 +129,8 @@
     char (*length##d)[(uint64_t)(count) + 1];                                              \
     char (*stride##d)[(OFFLESS_PRIV_HAS(c, OFFLESS_COLUMN_MAJOR) ? (before) : (after)) + 1];
 /* clang-format on */
+
+/* Whether the bounds fit the index type, and so does the count of the dimensions up to this one. */
 #define OFFLESS_PRIV_FITS(limit, first, length, before)                             \
     ((uint64_t)(first) + (uint64_t)(limit) + 1 <= (uint64_t)(limit)*2 + 1 &&        \
      ((length) == 0 ||                                                              \
@@ -150,7 +164,7 @@
 #define OFFLESS_PRIV_NOT_WHOLE \
     "offless: SoA and AoSoA have no whole elements: use the macros in record.h"
 
-/* A tag's constants as a value, for functions. */
+/* The "form": a tag's constants as a value, which a function can take. */
 typedef struct offless_priv_form {
     uint32_t code;
     offless_dim fixed[OFFLESS_MAX_RANK]; /* Meaningful where the code says nothing is stored. */

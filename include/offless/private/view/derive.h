@@ -1,5 +1,7 @@
-/* Private: deriving one region from another, for region.h and slice.h. Ranks are passed apart from
- * the regions so that they are constants from the start, and the loops unroll. */
+/* Private: deriving one region from another, for region.h and slice.h: the arithmetic of wrapping,
+ * slicing and reshaping, apart from any array type. Ranks are passed beside the regions so that
+ * they are constants from the start, and the loops unroll. A `code` (see type/tag.h) gives a rank
+ * and an order in one such constant. */
 #ifndef OFFLESS_PRIV_DERIVE_H
 #define OFFLESS_PRIV_DERIVE_H
 
@@ -7,6 +9,7 @@
 
 #define OFFLESS_PRIV_ALIGNMENT(out) OFFLESS_PRIV_ALIGNOF(OFFLESS_PRIV_TYPEOF(*(out)->data))
 
+/* offless_region_check, for a rank that is known to be valid. */
 OFFLESS_PRIV_INLINE offless_status offless_priv_validate(const offless_region *region, int rank)
 {
     if (region->element_size == 0 || (region->type != OFFLESS_OPAQUE &&
@@ -176,7 +179,8 @@ OFFLESS_PRIV_INLINE offless_status offless_priv_cut_given(offless_dim *dim, int6
                             step < 0 ? down.first : up.last, step);
 }
 
-/* The operations. Each returns what OFFLESS_PRIV_STORE takes. */
+/* The operations of slice.h. Each returns what OFFLESS_PRIV_STORE takes. A `blank` is a region with
+ * the destination's element type and rank, and no elements. */
 
 /* Converting changes no bound, so most tests for overflow can go. That matters in a kernel that
  * loads a descriptor in every thread. */

@@ -1,12 +1,13 @@
-/* Private: the checked way from a region into a typed view, shared by C and C++. Every operation
- * that makes a view computes a region and ends here. */
+/* Private: the checked way from a region into an array or descriptor, shared by C and C++. Every
+ * operation that makes a view computes a region and ends here, where the destination's type either
+ * can hold it or refuses. `code`, `form` and `words` are the destination's; see type/tag.h. */
 #ifndef OFFLESS_PRIV_STORE_H
 #define OFFLESS_PRIV_STORE_H
 
 #include "../../status.h"
 #include "access.h"
 
-/* What a split array's records lie in. */
+/* The storage that the records of an SoA or AoSoA array lie in; a slice shares its parent's. */
 typedef struct offless_priv_backing {
     bool exists; /* If not, the storage is new: it starts at the region and is as large. */
     void *base;
@@ -30,6 +31,7 @@ OFFLESS_PRIV_INLINE offless_priv_result offless_priv_make_result(offless_region 
     return result;
 }
 
+/* How many records into its storage an SoA or AoSoA array begins; 0 for any other. */
 OFFLESS_PRIV_INLINE int64_t offless_priv_start(uint32_t code, const void *words)
 {
     return OFFLESS_PRIV_IS_SPLIT(code)
@@ -37,6 +39,7 @@ OFFLESS_PRIV_INLINE int64_t offless_priv_start(uint32_t code, const void *words)
                : 0;
 }
 
+/* How many records an SoA array's storage holds; 0 for any other. */
 OFFLESS_PRIV_INLINE int64_t offless_priv_capacity(uint32_t code, const void *words)
 {
     return OFFLESS_PRIV_IS_SOA(code)
@@ -97,7 +100,8 @@ OFFLESS_PRIV_INLINE bool offless_priv_bounds_fit(offless_dim dim, int64_t limit)
     return dim.length == 0 ? dim.first != -limit - 1 : dim.first <= limit - (dim.length - 1);
 }
 
-/* Whether the elements follow each other without gaps, in the order that `code` gives. */
+/* Whether the elements follow each other without gaps, in the row-major or column-major order of
+ * `code`. */
 OFFLESS_PRIV_INLINE bool offless_priv_is_dense(const offless_region *region, uint32_t code)
 {
     uint64_t stride = 1;
@@ -125,7 +129,7 @@ OFFLESS_PRIV_INLINE bool offless_priv_strides_suit(const offless_region *region,
     return suit || offless_priv_is_empty(region, OFFLESS_PRIV_RANK(code));
 }
 
-/* Gives dimension d the bounds it will have in a view of this form, or says why it cannot. */
+/* Gives dimension d the bounds it will have in a view of this type, or says why it cannot. */
 OFFLESS_PRIV_INLINE offless_status offless_priv_fit_dim(const offless_priv_form *form, int d,
                                                         bool slides, offless_dim *dim)
 {
@@ -165,6 +169,7 @@ OFFLESS_PRIV_INLINE offless_status offless_priv_fit(const offless_priv_form *for
                                                                   : OFFLESS_ERROR_STRIDE;
 }
 
+/* Sets words[place]. A place of -1 stands for a value that the type fixes, which is not stored. */
 OFFLESS_PRIV_INLINE void offless_priv_set_word(uint32_t code, void *words, int place, int64_t value)
 {
     if (place < 0)
@@ -175,7 +180,7 @@ OFFLESS_PRIV_INLINE void offless_priv_set_word(uint32_t code, void *words, int p
         ((int32_t *)words)[place] = (int32_t)value;
 }
 
-/* The position of a split array's first record in its storage; otherwise 0. */
+/* offless_priv_start, for a view that is being made. */
 OFFLESS_PRIV_INLINE int64_t offless_priv_position(const offless_priv_result *result)
 {
     if (!result->backing.exists)
@@ -184,8 +189,8 @@ OFFLESS_PRIV_INLINE int64_t offless_priv_position(const offless_priv_result *res
                      result->region.element_size);
 }
 
-/* Writes a split array's last words, if every position fits them, and moves the region's `data` to
- * the start of the storage. */
+/* Writes an SoA or AoSoA array's start and capacity, if every record's number fits the index type,
+ * and moves the region's `data` to the start of the storage. */
 OFFLESS_PRIV_INLINE offless_status offless_priv_store_split(uint32_t code, void *words,
                                                             offless_priv_result *result)
 {
@@ -209,8 +214,9 @@ OFFLESS_PRIV_INLINE offless_status offless_priv_store_split(uint32_t code, void 
     return OFFLESS_OK;
 }
 
-/* Writes the words, if the result fits. A stride too large for them belongs to a dimension of
- * length 1 or to an empty array, and is never multiplied by anything but 0. */
+/* Writes the strides and bounds that the type stores, if the result fits. A stride too large for
+ * them belongs to a dimension of length 1 or to an empty array, and is never multiplied by anything
+ * but 0. */
 OFFLESS_PRIV_INLINE offless_status offless_priv_store(const offless_priv_form *form, void *words,
                                                       offless_priv_result *result)
 {

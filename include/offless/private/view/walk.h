@@ -1,5 +1,6 @@
-/* Private: the nest of `for` statements that a grid loop is. Each walks one level of a box: a
- * dimension, numbered by its position in memory order. */
+/* Private: the nest of `for` statements that a grid loop is. Each walks one "level": a dimension,
+ * numbered by its position in memory order. In row-major a(i, j, k), k is level 0 and i level 2. A
+ * "position" counts from 0 along a level, and an index is the first bound plus that. */
 #ifndef OFFLESS_PRIV_WALK_H
 #define OFFLESS_PRIV_WALK_H
 
@@ -92,8 +93,9 @@ OFFLESS_PRIV_INLINE offless_priv_box offless_priv_enter(offless_priv_box box, ui
 #define OFFLESS_PRIV_BELOW(type, p, length) ((p) < (OFFLESS_PRIV_TYPEOF(p))(length))
 #endif
 
-/* A nest of `for`s: one holds the box, one names the tag's type, one walks each level from the
- * slowest, and the last declares the user's indices and runs the body once. */
+/* A nest of `for`s: one holds the range (see box.h), one names the array's tag, for its index type,
+ * one walks each level from the slowest, and the last declares the user's indices and runs the body
+ * once. */
 #define OFFLESS_PRIV_GRID(v, a, site, box, ...) \
     OFFLESS_PRIV_GRID_AS(v, a, OFFLESS_PRIV_ENTER(box, a, site), __VA_ARGS__)
 /* clang-format off */
@@ -139,7 +141,7 @@ OFFLESS_PRIV_INLINE offless_priv_box offless_priv_enter(offless_priv_box box, ui
 #define OFFLESS_PRIV_COMMA_5 ,
 #define OFFLESS_PRIV_COMMA_6 ,
 
-/* The level of the dimension that has `after` others after it. */
+/* The level of the dimension that has `after` others after it: 0 for the k of a(i, j, k). */
 OFFLESS_PRIV_INLINE int offless_priv_level_from_end(uint32_t code, int after)
 {
     return offless_priv_level(code, OFFLESS_PRIV_RANK(code) - 1 - after);
