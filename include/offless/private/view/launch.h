@@ -46,6 +46,15 @@ OFFLESS_PRIV_INLINE double offless_priv_count_of_blocks(const int64_t *wanted, o
            (double)offless_priv_pieces(wanted[2], block.z);
 }
 
+/* Starting a block takes time whatever its size, and each of its warps takes room that others could
+ * use to wait for memory. The two count alike. */
+OFFLESS_PRIV_INLINE double offless_priv_cost(const int64_t *wanted, offless_axes block)
+{
+    const unsigned warps = (block.x * block.y * block.z + 31) / 32;
+    return offless_priv_count_of_blocks(wanted, block) *
+           ((unsigned)OFFLESS_PRIV_BLOCK + 32 * warps);
+}
+
 /* 64 threads wide and 4 rows high, so that a stencil's rows share the L1 cache. Threads that a
  * short axis cannot use go to the others. */
 OFFLESS_PRIV_INLINE offless_axes offless_priv_usual_block(const int64_t *wanted)
@@ -59,19 +68,19 @@ OFFLESS_PRIV_INLINE offless_axes offless_priv_usual_block(const int64_t *wanted)
 }
 
 /* Rows of 5 or 65 leave much of the usual block idle. Of the blocks that take whole rows, or even
- * parts no shorter than a warp, this finds one of which fewer are needed. */
+ * parts no shorter than a warp, this finds the one that costs least. */
 OFFLESS_PRIV_INLINE offless_axes offless_priv_fitted_block(const int64_t *wanted, offless_axes best)
 {
-    double fewest = offless_priv_count_of_blocks(wanted, best);
+    double least = offless_priv_cost(wanted, best);
     for (int more_x = 0; more_x < 4; more_x++) {
         const unsigned x = offless_priv_even_share(wanted[0], OFFLESS_PRIV_BLOCK, more_x);
         for (int more_y = 0; more_y < 4 && (more_x == 0 || x >= 32); more_y++) {
             const unsigned y = offless_priv_even_share(wanted[1], OFFLESS_PRIV_BLOCK / x, more_y);
             const offless_axes block = {
                 x, y, offless_priv_even_share(wanted[2], offless_priv_room_in_z(x, y), 0)};
-            const double blocks = offless_priv_count_of_blocks(wanted, block);
-            if (blocks < 0.95 * fewest) {
-                fewest = blocks;
+            const double cost = offless_priv_cost(wanted, block);
+            if (cost < 0.9 * least) {
+                least = cost;
                 best = block;
             }
         }
