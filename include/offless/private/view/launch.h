@@ -71,7 +71,8 @@ OFFLESS_PRIV_INLINE offless_axes offless_priv_usual_block(const int64_t *wanted)
  * parts no shorter than a warp, this finds the one that costs least. */
 OFFLESS_PRIV_INLINE offless_axes offless_priv_fitted_block(const int64_t *wanted, offless_axes best)
 {
-    double least = offless_priv_cost(wanted, best);
+    /* A small gain is not worth leaving the usual block for. */
+    double least = 0.9 * offless_priv_cost(wanted, best);
     for (int more_x = 0; more_x < 4; more_x++) {
         const unsigned x = offless_priv_even_share(wanted[0], OFFLESS_PRIV_BLOCK, more_x);
         for (int more_y = 0; more_y < 4 && (more_x == 0 || x >= 32); more_y++) {
@@ -79,7 +80,7 @@ OFFLESS_PRIV_INLINE offless_axes offless_priv_fitted_block(const int64_t *wanted
             const offless_axes block = {
                 x, y, offless_priv_even_share(wanted[2], offless_priv_room_in_z(x, y), 0)};
             const double cost = offless_priv_cost(wanted, block);
-            if (cost < 0.9 * least) {
+            if (cost < least) {
                 least = cost;
                 best = block;
             }
