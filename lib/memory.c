@@ -28,11 +28,11 @@ offless_status offless_priv_allocate(const char *who, offless_region *region, of
                                      offless_priv_placement place, const void **pairs,
                                      size_t pair_bytes)
 {
-    const offless_priv_backend *owner = NULL;
-    TRY(offless_priv_owner_of(who, &owner, space));
     offless_region checked = *region;
     checked.data = &checked;
     TRY(offless_priv_readable(who, "out", &checked));
+    const offless_priv_backend *owner = NULL;
+    TRY(offless_priv_owner_of(who, &owner, space));
 
     offless_priv_allocation *const a = malloc(sizeof *a);
     if (a == NULL)

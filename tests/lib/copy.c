@@ -184,6 +184,11 @@ Test(copy, a_refusal_names_its_cause_and_changes_nothing)
     ASSERT_REFUSED(offless_copy(bad, from, NULL), OFFLESS_ERROR_STRIDE, "stride 0 (dimension 1)");
     bad.dim[1].stride = INT64_MAX / 2;
     ASSERT_REFUSED(offless_copy(bad, from, NULL), OFFLESS_ERROR_OVERFLOW, "overflows");
+    ASSERT_REFUSED(offless_copy(from, bad, NULL), OFFLESS_ERROR_OVERFLOW, "`from`");
+    bad = DENSE(other, OFFLESS_INT32, 1, 1, 1);
+    for (int d = 0; d < 3; d++)
+        bad.dim[d] = (offless_dim){0, 1 << 21, 1};
+    ASSERT_REFUSED(offless_check_device(bad), OFFLESS_ERROR_OVERFLOW, "overflows");
     cr_assert(arena_matches(&a));
     arena_free(&a);
 }

@@ -13,6 +13,27 @@ static void *address(int n)
                                UINT64_C(0xf1de83e19937733d));
 }
 
+static void enter(void *data, uint64_t bytes)
+{
+    offless_priv_allocation *const a = malloc(sizeof *a);
+    if (a == NULL)
+        abort();
+    *a = (offless_priv_allocation){.data = data, .bytes = bytes, .span = bytes};
+    offless_priv_enter(a);
+}
+
+Test(ledger, an_address_entered_again_replaces_its_entry_and_no_other)
+{
+    for (int n = 0; n < EACH; n++)
+        enter(address(n), 1);
+    enter(address(0), 2);
+    for (int n = 0; n < EACH; n++) {
+        offless_priv_allocation found;
+        ASSERT_OK(offless_priv_look_up("", &found, address(n)));
+        cr_assert_eq(found.bytes, n == 0 ? 2 : 1);
+    }
+}
+
 /* Enters and withdraws its own addresses at random. Gives null if the ledger always agreed. */
 static void *keep_books(void *argument)
 {
@@ -31,9 +52,8 @@ static void *keep_books(void *argument)
         } else if (closing) {
             if (offless_priv_withdraw("", &a, &whole) != OFFLESS_ERROR_NOT_OWNER)
                 return argument;
-        } else if ((a = malloc(sizeof *a)) != NULL) {
-            *a = (offless_priv_allocation){.data = whole.data, .bytes = 1, .span = 1};
-            offless_priv_enter(a);
+        } else {
+            enter(whole.data, 1);
         }
         entered[k] = !entered[k];
     }

@@ -50,6 +50,15 @@ Test(memory, a_new_array_is_indexed_from_its_stored_first_bounds)
     ASSERT_ENDS_ARE(like, 14);
     ASSERT_ENDS_ARE(w, 14);
     ASSERT_ENDS_ARE(f, 36);
+
+    /* Only device code reads the origin, which follows `data` and the one stride. */
+    uint32_t origins[2];
+    uint64_t wide_origin = 0;
+    memcpy(&origins[0], (char *)&g + sizeof g.data + sizeof *origins, sizeof *origins);
+    memcpy(&origins[1], (char *)&like + sizeof g.data + sizeof *origins, sizeof *origins);
+    memcpy(&wide_origin, (char *)&w + sizeof w.data + sizeof wide_origin, sizeof wide_origin);
+    cr_assert(origins[0] == (INT32_MAX - 3U) * 5 - 9 && origins[1] == origins[0]);
+    cr_assert_eq(wide_origin, (uint64_t)((far + (INT64_C(1) << 31)) * 5 - far - 4));
     cr_assert(!OFFLESS_FREE(&g) && !OFFLESS_FREE(&like) && !OFFLESS_FREE(&w) && !OFFLESS_FREE(&f));
 }
 
