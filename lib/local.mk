@@ -11,6 +11,7 @@ lib_liboffless_la_SOURCES += lib/plan/conversion.h lib/plan/halo.h lib/plan/over
     lib/plan/plan.c lib/plan/plan.h lib/plan/reduction.h
 lib_liboffless_la_SOURCES += lib/host/copy.c lib/host/fill.c lib/host/halo.c lib/host/records.c \
     lib/host/reduce.c lib/host/run.h lib/host/table.c lib/host/work.h
+lib_liboffless_la_SOURCES += lib/host/threads.c lib/host/threads.h
 lib_liboffless_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 lib_liboffless_la_LIBADD = $(CUDA_LIBS) -lpthread
 # The headers pass private structs and views to the library, so a change in their layout needs a new

@@ -38,6 +38,11 @@ OFFLESS_API const char *offless_last_error(void);
  * not used CUDA there is none, and this succeeds. */
 OFFLESS_API offless_status offless_synchronize(offless_stream stream);
 
+/* How many of the CPU's threads each later call may use on a large array, in the whole process.
+ * Until this is called it is the environment variable OFFLESS_THREADS, or else 1. The number never
+ * changes a result. */
+OFFLESS_API offless_status offless_set_threads(int count);
+
 /* Which space holds the elements, whoever allocated them. Null `data` counts as OFFLESS_HOST. */
 OFFLESS_API offless_status offless_space_of(offless_space *space, offless_region a);
 

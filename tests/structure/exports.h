@@ -23,6 +23,7 @@ EXPORT(offless_priv_new_like, offless_status, void *, offless_priv_kind, offless
 EXPORT(offless_priv_news, const char *, void)
 EXPORT(offless_priv_set_error, void, const char *, ...)
 EXPORT(offless_priv_total_as, offless_status, offless_priv_total, offless_priv_pointee, void *, const offless_region *, const offless_region *, offless_stream)
+EXPORT(offless_set_threads, offless_status, int)
 EXPORT(offless_space_of, offless_status, offless_space *, offless_region)
 EXPORT(offless_sum, offless_status, void *, offless_region, offless_stream)
 EXPORT(offless_synchronize, offless_status, offless_stream)
