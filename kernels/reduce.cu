@@ -225,6 +225,7 @@ template <class T> static kernels kernels_for(offless_priv_operation operation)
 #define CASE_SIGNED CASE_REAL
 #define CASE_UNSIGNED CASE_REAL
 #define CASE_COMPLEX(type, T)
+#define CASE_FLOAT16(type, T)
 #define CASE_VECTOR(type, T)
 #define CASE_EXTENDED(type, T)
 #define CASE(type, number, family, size, part, parts, name) CASE_##family(type, part)

@@ -4,6 +4,7 @@
 
 #include <offless/memory.h>
 #include <offless/ops.h>
+#include <offless/private/type/float16.h>
 
 #include <errno.h>
 #include <float.h>
@@ -21,6 +22,7 @@
 #define PRINT_SIGNED(v) fprintf(file, " %" PRId64, (int64_t)(v)[0])
 #define PRINT_UNSIGNED(v) fprintf(file, " %" PRIu64, (uint64_t)(v)[0])
 #define PRINT_REAL(v) fprintf(file, " %.*g", DIGITS(*(v)), (v)[0])
+#define PRINT_FLOAT16(v) fprintf(file, " %.5g", offless_priv_float16_to_float(type, (v)[0]))
 #define PRINT_EXTENDED(v) fprintf(file, " %.*Lg", LDBL_DECIMAL_DIG, (v)[0])
 #define PRINT_COMPLEX(v) fprintf(file, " %.*g%+.*gi", DIGITS(*(v)), (v)[0], DIGITS(*(v)), (v)[1])
 #define PRINT_VECTOR(v) print_vector(file, v, sizeof(v) / sizeof *(v))

@@ -19,6 +19,15 @@ typedef enum offless_type {
     OFFLESS_PRIV_TYPES(OFFLESS_PRIV_ENUMERATOR)
 } offless_type;
 
+/* Elements of OFFLESS_HALF (IEEE binary16) and OFFLESS_BFLOAT16, for a compiler that has no such
+ * types. _Float16, __half and __nv_bfloat16 are known too. */
+typedef struct offless_half {
+    uint16_t bits;
+} offless_half;
+typedef struct offless_bfloat16 {
+    uint16_t bits;
+} offless_bfloat16;
+
 #ifdef __cplusplus
 extern "C++" {
 /* Whether copying an element's bytes copies its value, as the library and the bridges assume.

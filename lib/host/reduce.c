@@ -92,6 +92,7 @@ typedef uint64_t fold(uint64_t total, const offless_priv_reduction *reduction, r
 #define DEFINE_REAL(type, T)     DEFINE_NUMBER(type, T, double)
 #define DEFINE_EXTENDED(type, T) DEFINE_READ(type, T) DEFINE_EQUAL(type)
 #define DEFINE_COMPLEX(type, T)
+#define DEFINE_FLOAT16(type, T)
 #define DEFINE_VECTOR(type, T)
 #define DEFINE_FOLDS(type, number, family, size, part, parts, name) DEFINE_##family(type, part)
 OFFLESS_PRIV_TYPES(DEFINE_FOLDS)
@@ -102,6 +103,7 @@ OFFLESS_PRIV_TYPES(DEFINE_FOLDS)
 #define ROW_UNSIGNED ROW_REAL
 #define ROW_EXTENDED(type) [type] = {[REDUCE_EQUAL] = equal_##type},
 #define ROW_COMPLEX(type)
+#define ROW_FLOAT16(type)
 #define ROW_VECTOR(type)
 #define ROW(type, number, family, size, part, parts, name) ROW_##family(type)
 /* clang-format on */

@@ -1,5 +1,7 @@
 #include "number.h"
 
+#include <offless/private/type/float16.h>
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -17,6 +19,11 @@ bool offless_priv_is_number(offless_type type)
 
 static long double load_part(const offless_priv_room *room, offless_type type, size_t k)
 {
+    if (offless_priv_type_family(type) == OFFLESS_PRIV_FLOAT16) {
+        uint16_t bits = 0;
+        memcpy(&bits, room, sizeof bits);
+        return offless_priv_float16_to_float(type, bits);
+    }
     switch (type) {
         OFFLESS_PRIV_TYPES(LOAD_CASE)
     default: return 0;
@@ -44,8 +51,19 @@ static bool in_range(long double x, offless_priv_family family, size_t size)
     }
 }
 
+/* The double on the way is rounded to an odd last bit, so that it makes no tie of its own. */
+static uint16_t float16_of(offless_type type, long double x)
+{
+    double odd = (double)x;
+    uint64_t bits = offless_priv_bits_of_double(odd);
+    if (odd != x && !isnan(x))
+        bits = (bits - ((odd > x) == (x > 0))) | 1;
+    memcpy(&odd, &bits, sizeof odd);
+    return offless_priv_float16_of_double(type, odd);
+}
+
 #define STORE_CASE(type, number, family, size, part, parts, name) \
-    case type: to->as_##number[k % (parts)] = (part)x; break;
+    case type: to->as_##number[k % (parts)] = (part)as_part; break;
 
 static bool store_part(offless_priv_room *to, offless_type type, size_t k, long double x,
                        bool may_round)
@@ -53,6 +71,7 @@ static bool store_part(offless_priv_room *to, offless_type type, size_t k, long 
     const offless_priv_family family = offless_priv_type_family(type);
     if (!in_range(x, family, offless_priv_type_size(type)))
         return false;
+    const long double as_part = family == OFFLESS_PRIV_FLOAT16 ? float16_of(type, x) : x;
     switch (type) {
         OFFLESS_PRIV_TYPES(STORE_CASE)
     default: return false;

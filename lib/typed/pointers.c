@@ -29,6 +29,13 @@ static bool differ_only_in_sign(offless_type a, offless_type b)
     return is_integer(a) && is_integer(b) && offless_type_size(a) == offless_type_size(b);
 }
 
+/* Programs hold the bits of a half or a bfloat16 in a 16-bit integer. */
+static bool is_bits_of(offless_type integer, offless_type real)
+{
+    return is_integer(integer) && offless_type_size(integer) == sizeof(uint16_t) &&
+           offless_priv_type_family(real) == OFFLESS_PRIV_FLOAT16;
+}
+
 /* Whether the pointee is room for an element, and not a number in its own right: it has no type, is
  * several bytes, or is the element's parts, as a float[4] is of a vec4. */
 static bool is_storage(offless_priv_pointee as, const offless_region *element)
@@ -85,7 +92,8 @@ offless_status offless_priv_fill_as(offless_priv_pointee as, const offless_regio
     if (offless_priv_has_none(to))
         return OFFLESS_OK;
     /* Between signed and unsigned, assignment keeps the bits. */
-    if (is_storage(as, to) || differ_only_in_sign(as.type, to->type)) {
+    if (is_storage(as, to) || differ_only_in_sign(as.type, to->type) ||
+        is_bits_of(as.type, to->type) || is_bits_of(to->type, as.type)) {
         TRY(has_room(who, "value", as, to));
         return (offless_fill)(*to, value, stream);
     }

@@ -10,6 +10,8 @@
 #ifdef __CUDACC__
 #include <cuComplex.h>
 #include <cuda/std/complex>
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
 #endif
 
 #define MUST(condition) \
@@ -104,7 +106,10 @@ static int complex_numbers_and_vectors_have_one_meaning()
     MUST(type_of<cuda::std::complex<double>>() == OFFLESS_COMPLEX_DOUBLE);
     MUST(views<float4>(OFFLESS_OPAQUE, 16) && views<float4>(OFFLESS_VEC4, 16));
     MUST(views<cuComplex>(OFFLESS_COMPLEX_FLOAT, 8));
-    MUST(views<cuDoubleComplex>(OFFLESS_COMPLEX_DOUBLE, 16));
+    MUST(type_of<cuDoubleComplex>() == OFFLESS_COMPLEX_DOUBLE);
+    MUST(views<cuDoubleComplex>(OFFLESS_OPAQUE, 16));
+    MUST(type_of<__half>() == OFFLESS_HALF && type_of<__nv_bfloat16>() == OFFLESS_BFLOAT16);
+    MUST(views<__half>(OFFLESS_OPAQUE, 2) && !views<__half>(OFFLESS_BFLOAT16, 2));
 #endif
     return 0;
 }

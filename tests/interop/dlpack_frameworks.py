@@ -95,7 +95,7 @@ def an_export_is_released_with_its_last_view(versioned):
 
 def each_type_and_an_empty_array_come_back(versioned):
     names = "bool int8 uint8 int16 uint16 int32 uint32 int64 uint64 float32 float64 complex64 complex128"
-    for offless_type, name in enumerate(names.split(), 1):
+    for offless_type, name in (*enumerate(names.split(), 1), (17, "float16")):
         if name == "bool" and numpy.lib.NumpyVersion(numpy.__version__) < "1.25.0":
             continue
         for rows in (2, 0):
@@ -106,7 +106,7 @@ def each_type_and_an_empty_array_come_back(versioned):
 
 
 def a_refusal_names_its_cause_and_lets_go(versioned):
-    for shape, dtype, cause in ((2, "float16", "type"), ((), "f4", "rank"), ((1,) * 8, "f4", "rank")):
+    for shape, dtype, cause in (((), "f4", "rank"), ((1,) * 8, "f4", "rank")):
         array = numpy.zeros(shape, dtype)
         alive = weakref.ref(array)
         assert cause in take(array, versioned)

@@ -136,7 +136,7 @@ void test_datatypes(void)
     uint64_t own_seed = 20 + (uint64_t)world_rank();
     for (int round = 0; round < 600; round++) {
         offless_region like = {.data = &seed, .rank = random_in(&seed, 1, 4)};
-        like.type = (offless_type)(round % (OFFLESS_LONG_DOUBLE + 1));
+        like.type = (offless_type)(round % (OFFLESS_BFLOAT16 + 1));
         like.element_size = like.type == OFFLESS_OPAQUE ? 3 : offless_type_size(like.type);
         for (int d = 0; d < like.rank; d++)
             like.dim[d] = (offless_dim){random_in(&seed, -5, 5), random_in(&seed, 0, 6), 1};

@@ -13,6 +13,7 @@ tests_lib_lib_SOURCES = tests/lib/arena.c tests/lib/arena.h tests/lib/copy.c tes
     tests/lib/streams.c tests/lib/typed.c \
     tests/support/fake.c tests/support/fake.h $(LIB_TEST_PARTS)
 tests_lib_lib_SOURCES += tests/lib/threads.c
+tests_lib_lib_SOURCES += tests/lib/float16.c
 tests_lib_lib_CFLAGS = $(TEST_CFLAGS)
 tests_lib_lib_LDFLAGS = -static
 tests_lib_lib_LDADD = lib/liboffless.la $(TEST_LIBS)

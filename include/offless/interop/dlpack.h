@@ -35,7 +35,7 @@ typedef struct offless_dlpack_owner {
 } offless_dlpack_owner;
 
 /* Views a tensor that somebody else keeps alive. Refuses memory other than the host's and CUDA's
- * (UNREACHABLE), and elements that have no offless_type, such as float16 (TYPE). */
+ * (UNREACHABLE), and elements that have no offless_type, such as float8 (TYPE). */
 static inline offless_status offless_from_dlpack(offless_region *out, const DLTensor *tensor);
 
 /* Views a tensor and takes over the duty to delete it. A refused tensor is deleted at once, so the
@@ -77,6 +77,7 @@ static inline DLDataType offless_priv_dlpack_type(offless_type type)
     case OFFLESS_PRIV_SIGNED: dtype.code = kDLInt; break;
     case OFFLESS_PRIV_UNSIGNED: dtype.code = kDLUInt; break;
     case OFFLESS_PRIV_REAL: break;
+    case OFFLESS_PRIV_FLOAT16: dtype.code = type == OFFLESS_HALF ? kDLFloat : kDLBfloat; break;
     case OFFLESS_PRIV_COMPLEX: dtype.code = kDLComplex; break;
     case OFFLESS_PRIV_VECTOR:
         dtype.bits = (uint8_t)(8 * offless_priv_part_size(type));

@@ -88,7 +88,12 @@ static inline const offless_priv_fortran_code *offless_priv_fortran_codes(size_t
 static inline CFI_type_t offless_priv_fortran_type(offless_type type)
 {
     const offless_priv_family family = offless_priv_type_family(type);
-    if (family == OFFLESS_PRIV_BYTES || family == OFFLESS_PRIV_VECTOR)
+#if defined(CFI_type_half_float) && defined(CFI_type_bfloat)
+    if (family == OFFLESS_PRIV_FLOAT16)
+        return type == OFFLESS_HALF ? CFI_type_half_float : CFI_type_bfloat;
+#endif
+    if (family == OFFLESS_PRIV_BYTES || family == OFFLESS_PRIV_VECTOR ||
+        family == OFFLESS_PRIV_FLOAT16)
         return CFI_type_struct;
     const offless_priv_fortran_code *known = NULL;
     for (size_t k = 0; (known = offless_priv_fortran_codes(k)) != NULL; k++)
@@ -107,6 +112,11 @@ static inline bool offless_priv_fortran_element(offless_type *out, const CFI_cde
     for (size_t k = 0; (known = offless_priv_fortran_codes(k)) != NULL; k++)
         if (known->code == array->type && known->size == array->elem_len)
             *out = (offless_type)offless_priv_find_type(known->family, known->size);
+#if defined(CFI_type_half_float) && defined(CFI_type_bfloat)
+    if ((array->type == CFI_type_half_float || array->type == CFI_type_bfloat) &&
+        array->elem_len == 2)
+        *out = array->type == CFI_type_bfloat ? OFFLESS_BFLOAT16 : OFFLESS_HALF;
+#endif
     return *out != OFFLESS_OPAQUE || array->type == CFI_type_struct;
 }
 
@@ -120,7 +130,8 @@ static inline offless_status offless_priv_fortran_match(const CFI_cdesc_t *dummy
     if (dummy->rank != region.rank)
         return OFFLESS_ERROR_RANK;
     if (!offless_priv_fortran_element(&type, dummy) || dummy->elem_len != region.element_size ||
-        (type != region.type && dummy->type != offless_priv_fortran_type(region.type)))
+        (type != region.type && dummy->type != offless_priv_fortran_type(region.type) &&
+         !(type == OFFLESS_OPAQUE && offless_priv_may_be_struct(region.type))))
         return OFFLESS_ERROR_TYPE;
     return OFFLESS_OK;
 }

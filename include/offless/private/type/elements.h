@@ -26,7 +26,9 @@
     f(OFFLESS_COMPLEX_DOUBLE, 13, COMPLEX,  16, double,      2, "complex double")  \
     f(OFFLESS_VEC2,           14, VECTOR,    8, float,       2, "vec2")            \
     f(OFFLESS_VEC4,           15, VECTOR,   16, float,       4, "vec4")            \
-    f(OFFLESS_LONG_DOUBLE,    16, EXTENDED, 16, long double, 1, "long double")
+    f(OFFLESS_LONG_DOUBLE,    16, EXTENDED, 16, long double, 1, "long double")     \
+    f(OFFLESS_HALF,           17, FLOAT16,   2, uint16_t,    1, "half")            \
+    f(OFFLESS_BFLOAT16,       18, FLOAT16,   2, uint16_t,    1, "bfloat16")
 
 /* f(C type, enumerator) for each way to spell an element type in both C and C++. */
 #define OFFLESS_PRIV_SPELLINGS(f)                                              \
@@ -39,11 +41,31 @@
     f(long long, OFFLESS_INT64)  f(unsigned long long, OFFLESS_UINT64)         \
     f(float, OFFLESS_FLOAT)      f(double, OFFLESS_DOUBLE)                     \
     f(long double, OFFLESS_LONG_DOUBLE)                                        \
-    f(struct offless_vec2, OFFLESS_VEC2) f(struct offless_vec4, OFFLESS_VEC4)
+    f(struct offless_vec2, OFFLESS_VEC2) f(struct offless_vec4, OFFLESS_VEC4)  \
+    f(struct offless_half, OFFLESS_HALF)                                       \
+    f(struct offless_bfloat16, OFFLESS_BFLOAT16)                               \
+    OFFLESS_PRIV_OWN_HALF(f) OFFLESS_PRIV_OWN_BFLOAT16(f)
 /* clang-format on */
 
 struct offless_vec2;
 struct offless_vec4;
+struct offless_half;
+struct offless_bfloat16;
+
+/* The compiler's own 16-bit types. g++ before 13 announces a _Float16 that it has only on x86, and
+ * nvcc passes on the announcements of a host compiler whose types it may not know. */
+#if defined(__FLT16_MANT_DIG__) && !defined(__CUDACC__) && \
+    (!defined(__cplusplus) || defined(__clang__) || defined(__x86_64__) || __GNUC__ >= 13)
+__extension__ typedef _Float16 offless_priv_own_half;
+#define OFFLESS_PRIV_OWN_HALF(f) f(offless_priv_own_half, OFFLESS_HALF)
+#else
+#define OFFLESS_PRIV_OWN_HALF(f)
+#endif
+#if defined(__BFLT16_MANT_DIG__) && !defined(__CUDACC__)
+#define OFFLESS_PRIV_OWN_BFLOAT16(f) f(__bf16, OFFLESS_BFLOAT16)
+#else
+#define OFFLESS_PRIV_OWN_BFLOAT16(f)
+#endif
 
 #define OFFLESS_PRIV_ENUMERATOR(type, number, family, size, part, parts, name) type = (number),
 
@@ -56,7 +78,8 @@ typedef enum offless_priv_family {
     OFFLESS_PRIV_REAL,
     OFFLESS_PRIV_COMPLEX,
     OFFLESS_PRIV_VECTOR,
-    OFFLESS_PRIV_EXTENDED
+    OFFLESS_PRIV_EXTENDED,
+    OFFLESS_PRIV_FLOAT16 /* Its `part` is the bits, which float16.h converts. */
 } offless_priv_family;
 
 /* Each fact is a byte of one constant for each type, so that the switch becomes a table. */
@@ -86,7 +109,7 @@ OFFLESS_PRIV_INLINE offless_priv_family offless_priv_type_family(unsigned type)
     return (offless_priv_family)(offless_priv_type_facts(type) >> 16);
 }
 
-/* The other way: the number of the type that has these facts, or 0. */
+/* The other way: the number of the first type that has these facts, or 0. */
 #define OFFLESS_PRIV_FIND_CASE(type, number, family, size, part, parts, name) \
     if (wanted == OFFLESS_PRIV_##family && bytes == (size))                   \
         return number;

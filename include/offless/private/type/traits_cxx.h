@@ -98,7 +98,14 @@ OFFLESS_PRIV_TYPE_CASE(offless_priv_complex_double, OFFLESS_COMPLEX_DOUBLE)
 #ifdef __CUDACC__
 OFFLESS_PRIV_TYPE_CASE(float2, OFFLESS_VEC2)
 OFFLESS_PRIV_TYPE_CASE(float4, OFFLESS_VEC4)
+OFFLESS_PRIV_TYPE_CASE(double2, OFFLESS_COMPLEX_DOUBLE) /* cuDoubleComplex */
 #endif
+/* NOLINTBEGIN(bugprone-reserved-identifier): CUDA's names, so that its headers are not needed. */
+struct __half;
+struct __nv_bfloat16;
+/* NOLINTEND(bugprone-reserved-identifier) */
+OFFLESS_PRIV_TYPE_CASE(__half, OFFLESS_HALF)
+OFFLESS_PRIV_TYPE_CASE(__nv_bfloat16, OFFLESS_BFLOAT16)
 template <class Element>
 constexpr offless_type offless_priv_type = offless_priv_element<Element>::type;
 template <class Element>

@@ -31,17 +31,22 @@ OFFLESS_PRIV_INLINE offless_status offless_priv_validate(const offless_region *r
     return region->data == OFFLESS_PRIV_NULL && count != 0 ? OFFLESS_ERROR_NULL : OFFLESS_OK;
 }
 
-/* Whether two regions' elements are the same thing. Complex numbers and vectors go by several
- * names: cuComplex is a vector, and cuDoubleComplex, or CUDA's float4 seen from C, is an opaque
- * struct. */
+/* Whether programs also hold this type in structs of their own, which are OFFLESS_OPAQUE: CUDA's
+ * float4 and cuDoubleComplex seen from C, or a framework's class for a half. */
+OFFLESS_PRIV_INLINE bool offless_priv_may_be_struct(offless_type type)
+{
+    return offless_priv_type_parts(type) > 1 ||
+           offless_priv_type_family(type) == OFFLESS_PRIV_FLOAT16;
+}
+
+/* Whether two regions' elements are the same thing. cuComplex is a vector. */
 OFFLESS_PRIV_INLINE bool offless_priv_types_match(const offless_region *a, const offless_region *b)
 {
     const size_t a_parts = offless_priv_type_parts(a->type);
-    const size_t b_parts = offless_priv_type_parts(b->type);
     return a->element_size == b->element_size &&
-           (a->type == b->type ||
-            (a_parts > 1 && (a_parts == b_parts || b->type == OFFLESS_OPAQUE)) ||
-            (b_parts > 1 && a->type == OFFLESS_OPAQUE));
+           (a->type == b->type || (a_parts > 1 && a_parts == offless_priv_type_parts(b->type)) ||
+            (b->type == OFFLESS_OPAQUE && offless_priv_may_be_struct(a->type)) ||
+            (a->type == OFFLESS_OPAQUE && offless_priv_may_be_struct(b->type)));
 }
 
 /* offless_priv_validate, for memory that comes from outside, and so may be misaligned. */
