@@ -17,6 +17,7 @@ BENCH_STUDIES += bench/studies/ada.c
 BENCH_STUDIES += bench/studies/copy.c
 BENCH_STUDIES += bench/studies/reduce.c
 BENCH_STUDIES += bench/studies/halo.c
+BENCH_STUDIES += bench/studies/ghosts.c
 BENCH_STUDIES += bench/studies/calls.c
 BENCH_STUDIES += bench/studies/layout.c
 BENCH_STUDIES += bench/studies/transpose.c
@@ -28,6 +29,7 @@ BENCH_PARTS += bench/studies/crowd.c bench/studies/crowd.h
 BENCH_PARTS += bench/studies/cubes.c bench/studies/cubes.h
 BENCH_PARTS += bench/studies/reduce_cub.cu bench/studies/reduce_cub.h
 BENCH_PARTS += bench/studies/records.h
+BENCH_PARTS += bench/studies/launches.h
 BENCH_PARTS += bench/studies/switches_unoptimised.c bench/studies/switches.h
 
 # What else they link: libraries, and objects that have rules of their own.

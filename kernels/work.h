@@ -12,7 +12,8 @@ offless_status offless_priv_cuda_copy(const offless_priv_plan *plan, offless_str
 offless_status offless_priv_cuda_convert(const offless_priv_conversion *c, offless_stream stream);
 offless_status offless_priv_cuda_fill(const offless_priv_plan *plan, const void *value,
                                       offless_stream stream);
-offless_status offless_priv_cuda_halo(const offless_priv_halo *halo, offless_stream stream);
+offless_status offless_priv_cuda_ghosts(const offless_priv_ghosted *fields, int count, bool adding,
+                                        offless_stream stream);
 offless_status offless_priv_cuda_reduce(void *result, const offless_priv_reduction *reduction,
                                         const offless_priv_plan *plan, offless_stream stream);
 

@@ -8,7 +8,7 @@
 
 #include "error.h"
 #include "plan/conversion.h"
-#include "plan/halo.h"
+#include "plan/ghosts.h"
 #include "plan/reduction.h"
 
 #ifdef __cplusplus
@@ -62,7 +62,9 @@ typedef struct offless_priv_backend {
     /* Sets each unit of the first operand to *value, which is the host's and is read at once. */
     offless_status (*fill)(const offless_priv_plan *plan, const void *value, offless_stream stream);
 
-    offless_status (*halo)(const offless_priv_halo *halo, offless_stream stream);
+    /* Fills or adds the ghosts of fields that all have some. The list is read at once. */
+    offless_status (*ghosts)(const offless_priv_ghosted *fields, int count, bool adding,
+                             offless_stream stream);
 
     offless_status (*reduce)(void *result, const offless_priv_reduction *reduction,
                              const offless_priv_plan *plan, offless_stream stream);

@@ -4,14 +4,16 @@ lib_LTLIBRARIES += lib/liboffless.la
 lib_liboffless_la_SOURCES = lib/admit.c lib/admit.h lib/backend.h lib/error.c lib/error.h \
     lib/ledger.c lib/ledger.h lib/memory.c lib/memory.h lib/move.c lib/move.h lib/route.c \
     lib/route.h
-lib_liboffless_la_SOURCES += lib/copy.c lib/fill.c lib/halo.c lib/print.c lib/reduce.c
+lib_liboffless_la_SOURCES += lib/copy.c lib/fill.c lib/print.c lib/reduce.c
 lib_liboffless_la_SOURCES += lib/typed/number.c lib/typed/number.h lib/typed/pointers.c
 lib_liboffless_la_SOURCES += lib/typed/records.c lib/typed/views.c
-lib_liboffless_la_SOURCES += lib/plan/conversion.h lib/plan/halo.h lib/plan/overlap.c \
+lib_liboffless_la_SOURCES += lib/plan/conversion.h lib/plan/overlap.c \
     lib/plan/plan.c lib/plan/plan.h lib/plan/reduction.h
-lib_liboffless_la_SOURCES += lib/host/copy.c lib/host/fill.c lib/host/halo.c lib/host/records.c \
+lib_liboffless_la_SOURCES += lib/host/copy.c lib/host/fill.c lib/host/records.c \
     lib/host/reduce.c lib/host/run.h lib/host/table.c lib/host/work.h
 lib_liboffless_la_SOURCES += lib/host/threads.c lib/host/threads.h
+lib_liboffless_la_SOURCES += lib/ghosts/calls.c lib/ghosts/field.c lib/ghosts/field.h \
+    lib/plan/ghosts.h lib/host/ghosts.c lib/host/steps.c lib/host/steps.h
 lib_liboffless_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 lib_liboffless_la_LIBADD = $(CUDA_LIBS) -lpthread
 # The headers pass private structs and views to the library, so a change in their layout needs a new
@@ -22,8 +24,9 @@ if HAVE_CUDA
 lib_liboffless_la_SOURCES += kernels/calls.c kernels/calls.h kernels/driver.c kernels/driver.h \
     kernels/locate.c kernels/locate.h kernels/memory.c kernels/memory.h kernels/scratch.c \
     kernels/scratch.h kernels/table.c
-lib_liboffless_la_SOURCES += kernels/copy.cu kernels/fill.cu kernels/halo.cu kernels/launch.cuh \
+lib_liboffless_la_SOURCES += kernels/copy.cu kernels/fill.cu kernels/launch.cuh \
     kernels/records.cu kernels/reduce.cu kernels/walk.cuh kernels/work.h
+lib_liboffless_la_SOURCES += kernels/fields.cuh kernels/ghosts.cu
 endif
 
 kernels/%.lo: TARGET_NVCCFLAGS = -Xcompiler=-fvisibility=hidden

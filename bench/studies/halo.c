@@ -1,6 +1,7 @@
 /* One strided face, and a whole periodic halo, of a cube of doubles with one layer of ghost cells.
  */
 #include "cubes.h"
+#include "launches.h"
 
 OFFLESS_ARRAY(halo_cube, double, OFFLESS_FROM(0), OFFLESS_FROM(0), OFFLESS_FROM(0));
 OFFLESS_ARRAY(halo_square, double, OFFLESS_FROM(0), OFFLESS_FROM(0));
@@ -84,26 +85,6 @@ static void halo_by_memcpy3d(bench_run *run, void *state)
     }
 }
 
-/* The nodes of a graph that captures one call. */
-static double launches_of(bench_run *run, void (*call)(bench_run *, void *), void *state)
-{
-    size_t nodes = 0;
-#if HAVE_CUDA
-    if (bench_on_gpu(run)) {
-        cudaGraph_t graph = NULL;
-        BENCH_CUDA(run, cudaStreamBeginCapture(bench_stream(run), cudaStreamCaptureModeRelaxed));
-        call(run, state);
-        BENCH_CUDA(run, cudaStreamEndCapture(bench_stream(run), &graph));
-        const cudaError_t counted = cudaGraphGetNodes(graph, NULL, &nodes);
-        BENCH_CUDA(run, cudaGraphDestroy(graph));
-        BENCH_CUDA(run, counted);
-    }
-#else
-    (void)run, (void)call, (void)state;
-#endif
-    return (double)nodes;
-}
-
 static bench_case *begin(bench_run *run, bench_cache cache, const char *name, bool tenth,
                          const subject *s, const subject *expected)
 {
@@ -131,7 +112,7 @@ static void measure_size(bench_run *run, bench_cache cache, bool tenth)
     bench_measure(c);
 
     halo_by_plain_kernels(run, &expected);
-    const double launches = launches_of(run, halo_by_offless, &s);
+    const double launches = bench_launches_of(run, halo_by_offless, &s);
     c = begin(run, cache, "whole", tenth, &s, &expected);
     c->each.bytes = 2.0 * (double)(s.count - inside * inside * inside) * sizeof(double);
     bench_add_call(c, "plain", halo_by_plain_kernels, &s);

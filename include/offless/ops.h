@@ -11,6 +11,7 @@
 #ifndef OFFLESS_OPS_H
 #define OFFLESS_OPS_H
 
+#include "ghosts.h"
 #include "private/type/pointee.h"
 #include "region.h"
 #include "runtime.h"
@@ -50,15 +51,9 @@ OFFLESS_API offless_status offless_dot(void *result, offless_region a, offless_r
 OFFLESS_API offless_status offless_min(void *result, offless_region a, offless_stream stream);
 OFFLESS_API offless_status offless_max(void *result, offless_region a, offless_stream stream);
 
-/* How ghost cells continue an interior `a b c`. Both repeat as far as the halo is wide. */
-typedef enum offless_boundary {
-    OFFLESS_PERIODIC = 0, /* b c | a b c | a b */
-    OFFLESS_MIRRORED = 1  /* b a | a b c | c b */
-} offless_boundary;
-
-/* Fills the ghost cells, edges and corners included, from the interior. They are the first and the
- * last widths[d] indices of each dimension d; a width of 0 leaves that dimension alone. Fewer
- * widths than dimensions, where the compiler can count them, give OFFLESS_ERROR_RANK. */
+/* offless_fill_ghosts for one field on cells, with one kind on all sides and values of 0. The
+ * ghosts are the first and the last widths[d] indices of each dimension d. Fewer widths than
+ * dimensions, where the compiler can count them, give OFFLESS_ERROR_RANK. */
 OFFLESS_API offless_status offless_halo(offless_region a, const int *widths, offless_boundary kind,
                                         offless_stream stream);
 

@@ -53,6 +53,6 @@ const offless_priv_backend offless_priv_host_backend = {
     .copy = offless_priv_host_copy,
     .convert = offless_priv_host_convert,
     .fill = offless_priv_host_fill,
-    .halo = offless_priv_host_halo,
+    .ghosts = offless_priv_host_ghosts,
     .reduce = offless_priv_host_reduce,
 };

@@ -14,10 +14,16 @@ tests_lib_lib_SOURCES = tests/lib/arena.c tests/lib/arena.h tests/lib/copy.c tes
     tests/support/fake.c tests/support/fake.h $(LIB_TEST_PARTS)
 tests_lib_lib_SOURCES += tests/lib/threads.c
 tests_lib_lib_SOURCES += tests/lib/float16.c
+tests_lib_lib_SOURCES += tests/lib/ghosts.c tests/lib/ghosts_model.c tests/lib/ghosts_model.h
 tests_lib_lib_CFLAGS = $(TEST_CFLAGS)
 tests_lib_lib_LDFLAGS = -static
 tests_lib_lib_LDADD = lib/liboffless.la $(TEST_LIBS)
 EXTRA_tests_lib_lib_DEPENDENCIES = tests/support/libsupport.la
+
+check_PROGRAMS += tests/lib/ghosts_filter
+TESTS += tests/lib/ghosts_numpy.sh
+EXTRA_DIST += tests/lib/ghosts_numpy.sh tests/lib/ghosts_numpy.py
+tests_lib_ghosts_filter_LDADD = lib/liboffless.la
 
 # What CUDA's rules ask of the library. One of these fills the GPU's memory, so they run last, alone.
 if HAVE_CUDA

@@ -73,7 +73,7 @@ Test(route_fake, work_that_a_kernel_can_reach_is_queued_on_its_stream)
     ASSERT_CALLS(offless_copy(pinned, managed, one), "copy");
     ASSERT_CALLS(offless_copy(device, pinned, one), "transfer");
     ASSERT_CALLS(offless_copy(device, device, one), "");
-    ASSERT_CALLS(offless_halo(device, (const int[]){1}, OFFLESS_PERIODIC, one), "halo");
+    ASSERT_CALLS(offless_halo(device, (const int[]){1}, OFFLESS_PERIODIC, one), "ghosts");
     ASSERT_CALLS(offless_sum(pinned.data, device, one), "reduce");
     ASSERT_OK(offless_synchronize(other));
     cr_assert_eq(at(pinned, 0), 1);

@@ -3,11 +3,13 @@
  * A new function adds a line here, and raises `current` and `age` of -version-info in lib/local.mk.
  * Changing or removing a released line needs a new soname. */
 /* clang-format off */
+EXPORT(offless_add_ghosts, offless_status, const offless_ghosts *, int, offless_stream)
 EXPORT(offless_check_device, offless_status, offless_region)
 EXPORT(offless_copy, offless_status, offless_region, offless_region, offless_stream)
 EXPORT(offless_dot, offless_status, void *, offless_region, offless_region, offless_stream)
 EXPORT(offless_equal, offless_status, bool *, offless_region, offless_region, offless_stream)
 EXPORT(offless_fill, offless_status, offless_region, const void *, offless_stream)
+EXPORT(offless_fill_ghosts, offless_status, const offless_ghosts *, int, offless_stream)
 EXPORT(offless_free, offless_status, offless_region *)
 EXPORT(offless_halo, offless_status, offless_region, const int *, offless_boundary, offless_stream)
 EXPORT(offless_last_error, const char *, void)

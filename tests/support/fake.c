@@ -230,16 +230,36 @@ static offless_status fill(const offless_priv_plan *plan, const void *value, off
     return QUEUE(run_fill, &f);
 }
 
-static offless_status run_halo(const void *arguments)
+static bool reaches_field(const offless_priv_ghosted *field)
 {
-    const offless_priv_halo *const h = arguments;
-    REQUIRE(reaches_plan(&h->all));
-    return offless_priv_host->halo(h, NULL);
+    const offless_priv_elements *const e = &field->elements;
+    offless_priv_plan all = {{e->data, e->data}, e->units * e->unit, e->rank, {0}, {{0}}};
+    for (int level = 0; level < e->rank; level++) {
+        all.length[level] = offless_priv_axis_length(&field->axis[level]);
+        all.stride[0][level] = field->axis[level].stride;
+    }
+    return e->number != OFFLESS_LONG_DOUBLE && reaches_plan(&all);
 }
 
-static offless_status halo(const offless_priv_halo *h, offless_stream stream)
+typedef struct ghosting {
+    offless_priv_ghosted field;
+    bool adding;
+} ghosting;
+
+static offless_status run_ghosts(const void *arguments)
 {
-    return QUEUE(run_halo, h);
+    const ghosting *const g = arguments;
+    REQUIRE(g->field.elements.rank > 0 && reaches_field(&g->field));
+    return offless_priv_host->ghosts(&g->field, 1, g->adding, NULL);
+}
+
+static offless_status ghosts(const offless_priv_ghosted *fields, int count, bool adding,
+                             offless_stream stream)
+{
+    const offless_status status = enter(__func__, true);
+    for (int f = 0; f < count && status == OFFLESS_OK; f++)
+        append(stream, run_ghosts, &(ghosting){fields[f], adding}, sizeof(ghosting));
+    return leave(status);
 }
 
 typedef struct reducing {
@@ -367,7 +387,7 @@ static const offless_priv_backend table = {
     .copy = copy,
     .convert = convert,
     .fill = fill,
-    .halo = halo,
+    .ghosts = ghosts,
     .reduce = reduce,
     .in_use = fake_is_installed,
     .locate = locate,

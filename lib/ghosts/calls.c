@@ -1,0 +1,110 @@
+/* offless_fill_ghosts, offless_add_ghosts and offless_halo. */
+#include "field.h"
+
+#include "lib/admit.h"
+
+#include <offless/ops.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* A call with up to so many fields allocates nothing. */
+#define FEW_FIELDS 32
+
+/* Also says whether there is anything to do. */
+static offless_status admit(offless_priv_asker asker, offless_priv_ghosted *out, bool *has_ghosts,
+                            const offless_ghosts *fields, bool adding)
+{
+    const offless_ghosts *const field = &fields[asker.field];
+    uint8_t order[OFFLESS_MAX_RANK];
+    TRY(offless_priv_admit_array(asker, &field->array));
+    if (adding)
+        TRY(offless_priv_admit_once(asker, fields));
+    offless_priv_memory_order(order, &field->array);
+    TRY(offless_priv_describe(asker, out, field, order, adding));
+    bool any = false;
+    if (!offless_priv_has_none(&field->array))
+        for (int level = 0; level < field->array.rank; level++) {
+            const offless_priv_axis *const axis = &out->axis[level];
+            if (axis->inside < 1)
+                return offless_priv_no_interior(asker, &field->array, axis);
+            any |= axis->width[0] != 0 || axis->width[1] != 0;
+        }
+    if (!any)
+        out->elements.rank = 0;
+    *has_ghosts |= any;
+    return OFFLESS_OK;
+}
+
+static offless_status work_in(offless_priv_ghosted *described, const char *who,
+                              const offless_ghosts *fields, int count, bool adding,
+                              offless_stream stream)
+{
+    bool has_ghosts = false;
+    for (int f = 0; f < count; f++)
+        TRY(admit((offless_priv_asker){who, f}, &described[f], &has_ghosts, fields, adding));
+    if (!has_ghosts)
+        return OFFLESS_OK;
+    const offless_priv_backend *backend = NULL;
+    TRY(offless_priv_route_fields(who, &backend, fields, described, count, stream));
+    int busy = 0;
+    for (int f = 0; f < count; f++)
+        if (described[f].elements.rank != 0 && busy++ != f)
+            described[busy - 1] = described[f];
+    return backend->ghosts(described, busy, adding, stream);
+}
+
+static offless_status work(const char *who, const offless_ghosts *fields, int count, bool adding,
+                           offless_stream stream)
+{
+    TRY(offless_priv_admit_list(who, fields, count));
+    offless_priv_ghosted few[FEW_FIELDS];
+    if (count <= FEW_FIELDS)
+        return work_in(few, who, fields, count, adding, stream);
+    offless_priv_ghosted *const many = malloc((size_t)count * sizeof *many);
+    if (many == NULL)
+        return REFUSE(OFFLESS_ERROR_MEMORY, "%s: out of memory for %d fields", who, count);
+    const offless_status status = work_in(many, who, fields, count, adding, stream);
+    free(many);
+    return status;
+}
+
+offless_status(offless_fill_ghosts)(const offless_ghosts *fields, int count, offless_stream stream)
+{
+    return work(__func__, fields, count, false, stream);
+}
+
+offless_status(offless_add_ghosts)(const offless_ghosts *fields, int count, offless_stream stream)
+{
+    return work(__func__, fields, count, true, stream);
+}
+
+/* Its refusals speak of its own arguments, and not of fields and sides. */
+offless_status(offless_halo)(offless_region a, const int *widths, offless_boundary kind,
+                             offless_stream stream)
+{
+    TRY(offless_priv_writable(__func__, "a", &a));
+    TRY(offless_priv_distinct(__func__, &a));
+    if (widths == NULL)
+        return REFUSE(OFFLESS_ERROR_NULL, "%s: `widths` is null", __func__);
+    if ((unsigned)kind > OFFLESS_GIVEN)
+        return REFUSE(OFFLESS_ERROR_ARGUMENT, "%s: %d is not a kind of boundary", __func__,
+                      (int)kind);
+    offless_ghosts field;
+    field.array = a;
+    for (int d = 0; d < a.rank; d++) {
+        if (widths[d] < 0)
+            return REFUSE(OFFLESS_ERROR_ARGUMENT, "%s: width %d is negative (dimension %d)",
+                          __func__, widths[d], d);
+        if (a.dim[d].length <= 2 * (int64_t)widths[d] && !offless_priv_has_none(&a))
+            return REFUSE(OFFLESS_ERROR_SHAPE,
+                          "%s: width %d leaves no interior in %" PRId64 " .. %" PRId64
+                          " (dimension %d)",
+                          __func__, widths[d], a.dim[d].first, offless_priv_last(a.dim[d]), d);
+        field.on_nodes[d] = false;
+        field.side[d][OFFLESS_LOW] = (offless_side){widths[d], kind, 0};
+        field.side[d][OFFLESS_HIGH] = field.side[d][OFFLESS_LOW];
+    }
+    offless_priv_ghosted described;
+    return work_in(&described, __func__, &field, 1, false, stream);
+}

@@ -1,0 +1,240 @@
+#include "field.h"
+
+#include "lib/admit.h"
+#include "lib/route.h"
+#include "lib/typed/number.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define REFUSE_SIDE(asker, d, end, status, format, ...)              \
+    REFUSE_FIELD(asker, status, "dimension %d, %s side: " format, d, \
+                 (end) == OFFLESS_LOW ? "low" : "high", __VA_ARGS__)
+
+offless_status offless_priv_admit_list(const char *who, const offless_ghosts *fields, int count)
+{
+    if (count < 0)
+        return REFUSE(OFFLESS_ERROR_ARGUMENT, "%s: the count of fields is %d", who, count);
+    if (fields == NULL && count > 0)
+        return REFUSE(OFFLESS_ERROR_NULL, "%s: `fields` is null", who);
+    return OFFLESS_OK;
+}
+
+static offless_status admit_array_as(const char *who, const offless_region *a)
+{
+    TRY(offless_priv_writable(who, "array", a));
+    return offless_priv_distinct(who, a);
+}
+
+offless_status offless_priv_admit_array(offless_priv_asker asker, const offless_region *a)
+{
+    if (admit_array_as(asker.who, a) == OFFLESS_OK)
+        return OFFLESS_OK;
+    /* Only a refusal is worth the time to write the field's number. */
+    char who[96];
+    (void)snprintf(who, sizeof who, "%s: field %d", asker.who, asker.field);
+    return admit_array_as(who, a);
+}
+
+offless_status offless_priv_admit_once(offless_priv_asker asker, const offless_ghosts *fields)
+{
+    const offless_region *const a = &fields[asker.field].array;
+    for (int f = 0; f < asker.field; f++)
+        if (fields[f].array.data == a->data && !offless_priv_has_none(a) &&
+            !offless_priv_has_none(&fields[f].array))
+            return REFUSE_FIELD(asker, OFFLESS_ERROR_ARGUMENT, "its array is also field %d's", f);
+    return OFFLESS_OK;
+}
+
+/* The stride of a single index means nothing. */
+static uint64_t slowness(offless_dim dim)
+{
+    return dim.length > 1 ? offless_priv_magnitude(dim.stride) : UINT64_MAX;
+}
+
+void offless_priv_memory_order(uint8_t order[OFFLESS_MAX_RANK], const offless_region *a)
+{
+    for (int d = 0; d < a->rank; d++) {
+        int level = d;
+        for (; level > 0 && slowness(a->dim[order[level - 1]]) > slowness(a->dim[d]); level--)
+            order[level] = order[level - 1];
+        order[level] = (uint8_t)d;
+    }
+}
+
+/* The type of one part of an element, or OFFLESS_OPAQUE if it has no numbers. */
+static offless_type part_type(offless_type type)
+{
+    const offless_priv_family family = offless_priv_type_family(type);
+    if (family == OFFLESS_PRIV_COMPLEX || family == OFFLESS_PRIV_VECTOR)
+        return (offless_type)offless_priv_find_type(
+            OFFLESS_PRIV_REAL, offless_priv_type_size(type) / offless_priv_type_parts(type));
+    return family == OFFLESS_PRIV_BYTES ? OFFLESS_OPAQUE : type;
+}
+
+static bool has_arithmetic(offless_type type)
+{
+    return part_type(type) != OFFLESS_OPAQUE && type != OFFLESS_BOOL;
+}
+
+/* Whether a part of this type holds the side's value, and if so the bits that its axis keeps. */
+static bool convert_value(uint64_t *bits, offless_type type, const offless_side *side)
+{
+    const bool flipped = side->kind == OFFLESS_FLIPPED;
+    const offless_priv_family family = offless_priv_type_family(type);
+    const bool wraps = family == OFFLESS_PRIV_SIGNED || family == OFFLESS_PRIV_UNSIGNED;
+    const offless_type kept = type == OFFLESS_LONG_DOUBLE ? OFFLESS_DOUBLE : type;
+    const offless_priv_number value = {side->value, 0};
+    const offless_priv_number twice = {2 * value.real, 0};
+    offless_priv_room room;
+    if (type == OFFLESS_OPAQUE ||
+        (flipped && !wraps && !offless_priv_store_number(&room, kept, twice, true)) ||
+        !offless_priv_store_number(&room, kept, value, true))
+        return false;
+    memcpy(bits, &room, sizeof *bits);
+    if (flipped)
+        *bits = offless_priv_combine(kept, *bits, *bits, false);
+    return true;
+}
+
+/* Sets a side's value, for a flipped or a constant one. */
+static offless_status take_value(offless_priv_asker asker, offless_priv_axis *axis, int end,
+                                 const offless_ghosts *field)
+{
+    const offless_side *const side = &field->side[axis->dimension][end];
+    const offless_region *const a = &field->array;
+    if (side->kind == OFFLESS_FLIPPED && !has_arithmetic(a->type))
+        return REFUSE_SIDE(asker, axis->dimension, end, OFFLESS_ERROR_TYPE,
+                           "%s elements cannot be flipped", offless_priv_type_text(a).text);
+    /* Zero is all bits 0 in every type, opaque ones included. */
+    memcpy(&axis->value[end], &side->value, sizeof side->value);
+    if (axis->value[end] == 0 || convert_value(&axis->value[end], part_type(a->type), side))
+        return OFFLESS_OK;
+    return REFUSE_SIDE(asker, axis->dimension, end,
+                       a->type == OFFLESS_OPAQUE ? OFFLESS_ERROR_TYPE : OFFLESS_ERROR_OVERFLOW,
+                       "%s elements cannot hold %sthe value %.17g", offless_priv_type_text(a).text,
+                       side->kind == OFFLESS_FLIPPED ? "or be flipped about " : "", side->value);
+}
+
+static offless_status take_side(offless_priv_asker asker, offless_priv_axis *axis, int end,
+                                const offless_ghosts *field)
+{
+    const int d = axis->dimension;
+    const offless_side *const side = &field->side[d][end];
+    const offless_side *const other = &field->side[d][1 - end];
+    offless_boundary kind = side->kind;
+    if (side->width < 0)
+        return REFUSE_SIDE(asker, d, end, OFFLESS_ERROR_ARGUMENT, "width %d is negative",
+                           side->width);
+    if ((unsigned)kind > OFFLESS_GIVEN)
+        return REFUSE_SIDE(asker, d, end, OFFLESS_ERROR_ARGUMENT, "%d is not a kind of boundary",
+                           (int)kind);
+    if (kind == OFFLESS_PERIODIC && side->width > 0 && other->kind != OFFLESS_PERIODIC)
+        return REFUSE_SIDE(asker, d, end, OFFLESS_ERROR_ARGUMENT,
+                           "it is periodic, but the %s side is not",
+                           end == OFFLESS_LOW ? "high" : "low");
+    /* A side with no ghosts may still close a period, or turn the other side's reflections. */
+    const bool joins_in = kind == OFFLESS_PERIODIC
+                              ? other->kind == OFFLESS_PERIODIC
+                              : offless_priv_reflects(kind) && offless_priv_reflects(other->kind);
+    if (side->width == 0 && (other->width == 0 || !joins_in))
+        kind = OFFLESS_NEAREST;
+    axis->width[end] = side->width;
+    axis->kind[end] = (uint8_t)kind;
+    axis->value[end] = 0;
+    return kind == OFFLESS_FLIPPED || kind == OFFLESS_CONSTANT ? take_value(asker, axis, end, field)
+                                                               : OFFLESS_OK;
+}
+
+/* Cuts the elements into their numbers if `computed`, and otherwise into the widest units. */
+static offless_status take_elements(offless_priv_asker asker, offless_priv_elements *out,
+                                    const offless_region *a, bool computed, bool only_copied)
+{
+    *out = (offless_priv_elements){.data = a->data, .rank = (uint8_t)a->rank};
+    out->only_copied = only_copied;
+    size_t unit = (uintptr_t)a->data | a->element_size | (only_copied ? WIDEST_UNIT : 8);
+    unit &= 0 - unit;
+    if (computed) {
+        out->number = (uint8_t)part_type(a->type);
+        out->is_complex = offless_priv_type_family(a->type) == OFFLESS_PRIV_COMPLEX;
+        unit = offless_priv_type_size(out->number);
+        if (((uintptr_t)a->data & (unit - 1)) != 0)
+            return REFUSE_FIELD(asker, OFFLESS_ERROR_ALIGNMENT, "%p is not aligned to %zu bytes",
+                                a->data, unit);
+    }
+    out->unit = (uint8_t)unit;
+    out->units = (int64_t)(a->element_size >> __builtin_ctzll(unit));
+    return OFFLESS_OK;
+}
+
+offless_status offless_priv_describe(offless_priv_asker asker, offless_priv_ghosted *out,
+                                     const offless_ghosts *field, const uint8_t *order, bool adding)
+{
+    const offless_region *const a = &field->array;
+    if (adding && !has_arithmetic(a->type))
+        return REFUSE_FIELD(asker, OFFLESS_ERROR_TYPE, "%s elements cannot be added",
+                            offless_priv_type_text(a).text);
+    bool computed = adding;
+    bool only_copied = true;
+    for (int level = 0; level < a->rank; level++) {
+        const offless_dim dim = a->dim[order[level]];
+        offless_priv_axis *const axis = &out->axis[level];
+        axis->dimension = order[level];
+        axis->on_nodes = field->on_nodes[axis->dimension];
+        for (int end = 0; end < 2; end++) {
+            TRY(take_side(asker, axis, end, field));
+            const bool flipped = axis->kind[end] == OFFLESS_FLIPPED;
+            computed |= flipped || axis->value[end] != 0;
+            only_copied &= !flipped && !offless_priv_is_fixed(axis->kind[end]);
+        }
+        /* An empty array's strides may be anything. */
+        axis->stride = dim.length > 1 ? (int64_t)((uint64_t)dim.stride * a->element_size) : 0;
+        axis->inside = dim.length - axis->width[0] - axis->width[1];
+    }
+    return take_elements(asker, &out->elements, a, computed, only_copied);
+}
+
+offless_status offless_priv_no_interior(offless_priv_asker asker, const offless_region *a,
+                                        const offless_priv_axis *axis)
+{
+    const offless_dim dim = a->dim[axis->dimension];
+    return REFUSE_FIELD(asker, OFFLESS_ERROR_SHAPE,
+                        "dimension %d: widths of %d on the low side and %d on the high side leave "
+                        "no interior in %" PRId64 " .. %" PRId64,
+                        axis->dimension, axis->width[0], axis->width[1], dim.first,
+                        offless_priv_last(dim));
+}
+
+offless_status offless_priv_route_fields(const char *who, const offless_priv_backend **out,
+                                         const offless_ghosts *fields,
+                                         const offless_priv_ghosted *described, int count,
+                                         offless_stream stream)
+{
+    *out = offless_priv_host;
+    if (!offless_priv_device_in_use())
+        return OFFLESS_OK;
+    offless_priv_spaces all = 0;
+    int on_host = -1;
+    int on_device = -1;
+    int extended = -1;
+    for (int f = 0; f < count; f++) {
+        if (offless_priv_has_none(&fields[f].array))
+            continue;
+        offless_priv_spaces spaces = 0;
+        TRY(offless_priv_locate(who, &spaces, &fields[f].array, stream));
+        all |= spaces;
+        on_host = (spaces & IN_HOST) != 0 ? f : on_host;
+        on_device = (spaces & IN_DEVICE) != 0 ? f : on_device;
+        extended = described[f].elements.number == OFFLESS_LONG_DOUBLE ? f : extended;
+    }
+    if (on_host >= 0 && on_device >= 0)
+        return REFUSE(OFFLESS_ERROR_UNREACHABLE,
+                      "%s: field %d is in device memory and field %d in ordinary host memory; give "
+                      "each a call of its own",
+                      who, on_device, on_host);
+    if (on_host < 0 && extended >= 0)
+        return REFUSE(OFFLESS_ERROR_TYPE,
+                      "%s: field %d: a device can copy a long double, but not compute one", who,
+                      extended);
+    return all == 0 ? OFFLESS_OK : offless_priv_choose_for(who, out, all, stream);
+}

@@ -1,0 +1,46 @@
+/* Admitting the fields of one call, and finding their back end. */
+#ifndef LIB_GHOSTS_FIELD_H
+#define LIB_GHOSTS_FIELD_H
+
+#include "lib/backend.h"
+
+/* Which public function is asking about which of its fields, for messages. */
+typedef struct offless_priv_asker {
+    const char *who;
+    int field;
+} offless_priv_asker;
+
+/* Refuses with "WHO: field N: " before the rest of the message. */
+#define REFUSE_FIELD(asker, status, format, ...) \
+    REFUSE(status, "%s: field %d: " format, (asker).who, (asker).field, __VA_ARGS__)
+
+/* Refuses a null list of fields, or a negative count. */
+offless_status offless_priv_admit_list(const char *who, const offless_ghosts *fields, int count);
+
+/* Refuses an array that is not valid, or cannot be written. */
+offless_status offless_priv_admit_array(offless_priv_asker asker, const offless_region *a);
+
+/* Refuses a field whose array one of those before it has too, where ghosts would be added twice. */
+offless_status offless_priv_admit_once(offless_priv_asker asker, const offless_ghosts *fields);
+
+/* The dimensions of a valid region, the fastest in memory first. */
+void offless_priv_memory_order(uint8_t order[OFFLESS_MAX_RANK], const offless_region *a);
+
+/* Admits the sides of a field whose array is admitted, and gives it its axes in `order`. The length
+ * of an interior may come out as 0 or less. */
+offless_status offless_priv_describe(offless_priv_asker asker, offless_priv_ghosted *out,
+                                     const offless_ghosts *field, const uint8_t *order,
+                                     bool adding);
+
+/* Refuses one axis of a field for the length of its interior. */
+offless_status offless_priv_no_interior(offless_priv_asker asker, const offless_region *a,
+                                        const offless_priv_axis *axis);
+
+/* The back end for `count` admitted fields, as in offless_priv_route. Refuses arithmetic
+ * that the device lacks. */
+offless_status offless_priv_route_fields(const char *who, const offless_priv_backend **out,
+                                         const offless_ghosts *fields,
+                                         const offless_priv_ghosted *described, int count,
+                                         offless_stream stream);
+
+#endif

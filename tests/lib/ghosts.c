@@ -1,0 +1,257 @@
+#include "arena.h"
+#include "ghosts_model.h"
+
+#include <math.h>
+
+enum { MOST_FIELDS = 40 };
+
+/* Fields that each have a share of one arena, and the same in its model. */
+typedef struct group {
+    arena memory;
+    int count;
+    offless_ghosts fields[MOST_FIELDS], models[MOST_FIELDS];
+} group;
+
+typedef enum purpose { TO_FILL, TO_ADD_WHOLE_NUMBERS, TO_ADD_FRACTIONS } purpose;
+
+static offless_ghosts random_field(uint64_t *seed, offless_space space, size_t bytes, purpose to)
+{
+    offless_type type = random_arithmetic_type(seed, space == OFFLESS_HOST);
+    if (to == TO_FILL && random_in(seed, 0, 3) == 0)
+        type = random_in(seed, 0, 3) == 0 ? OFFLESS_BOOL : OFFLESS_OPAQUE;
+    const size_t size = type == OFFLESS_OPAQUE ? random_size(seed) : offless_type_size(type);
+    return random_ghosts(seed, type, size, (int)(bytes / 4 / (size < 8 ? 8 : size)));
+}
+
+/* The counts and ranks are such that each size of a kernel's argument is used. */
+static void new_group(group *g, uint64_t *seed, offless_space space, purpose to)
+{
+    const int counts[] = {1, 1, 2, 7, 15, MOST_FIELDS};
+    const int ranks[] = {2, 3, OFFLESS_MAX_RANK};
+    const int most_rank = ranks[random_in(seed, 0, 2)];
+    g->count = counts[random_in(seed, 0, 5)];
+    const size_t share = (size_t)1 << (g->count > 2 ? 14 : 18);
+    g->memory = arena_new(space, share * (size_t)g->count);
+    for (int f = 0; f < g->count; f++) {
+        offless_ghosts *const field = &g->fields[f];
+        const size_t start = share * (size_t)f;
+        const arena own = {space, share, g->memory.bytes + start, g->memory.model + start};
+        do
+            *field = random_field(seed, space, share, to);
+        while (field->array.rank > most_rank);
+        const size_t parts = offless_priv_type_parts(field->array.type);
+        field->array = random_layout(seed, &own, field->array,
+                                     parts == 0 ? 1 : field->array.element_size / parts);
+        g->models[f] = *field;
+        g->models[f].array.data = arena_element(&own, field->array, 0);
+        model_randomise(seed, &g->models[f].array, to == TO_ADD_WHOLE_NUMBERS);
+    }
+    arena_upload(&g->memory);
+}
+
+static void agrees(offless_space space, uint64_t seed, purpose to)
+{
+    static group g;
+    for (int round = 0; round < rounds_of(240); round++) {
+        new_group(&g, &seed, space, to);
+        for (int f = 0; f < g.count && to != TO_ADD_FRACTIONS; f++)
+            (to == TO_FILL ? model_fill : model_add)(&g.models[f]);
+        if (to == TO_ADD_FRACTIONS)
+            ASSERT_OK(offless_add_ghosts(g.models, g.count, NULL));
+        ASSERT_OK(
+            (to == TO_FILL ? offless_fill_ghosts : offless_add_ghosts)(g.fields, g.count, NULL));
+        cr_assert(arena_matches(&g.memory), "round %d", round);
+        arena_free(&g.memory);
+    }
+}
+
+HOST_AND_DEVICE(ghosts, filling_agrees_with_a_loop_for_any_fields)
+{
+    agrees(space, 15, TO_FILL);
+}
+
+HOST_AND_DEVICE(ghosts, adding_agrees_with_a_loop_for_any_fields)
+{
+    agrees(space, 16, TO_ADD_WHOLE_NUMBERS);
+}
+
+Test(ghosts_device, adding_gives_the_bits_that_the_cpu_gives, .init = require_gpu)
+{
+    agrees(OFFLESS_DEVICE, 17, TO_ADD_FRACTIONS);
+}
+
+/* With x inside and y anywhere, fill(x) . y = x . add(y). Whole numbers make that exact. */
+Test(ghosts, on_cells_adding_is_the_transpose_of_filling)
+{
+    enum { MOST = 2000 };
+    static double x[MOST], filled[MOST], y[MOST], added[MOST];
+    uint64_t seed = 18;
+    for (int round = 0; round < 300; round++) {
+        offless_ghosts field = random_ghosts(&seed, OFFLESS_DOUBLE, sizeof(double), MOST);
+        int64_t count = 1;
+        for (int d = 0; d < field.array.rank; d++) {
+            field.on_nodes[d] = false;
+            field.side[d][0].value = field.side[d][1].value = 0;
+            field.array.dim[d].stride = count;
+            count *= field.array.dim[d].length;
+        }
+        field.array.data = y;
+        model_randomise(&seed, &field.array, true);
+        memset(x, 0, sizeof x);
+        offless_region inside = field.array;
+        inside.data = x;
+        for (int d = 0; d < inside.rank; d++) {
+            const offless_dim dim = inside.dim[d];
+            cr_assert_not(
+                offless_region_slice(&inside, inside, d, dim.first + field.side[d][0].width,
+                                     dim.first + dim.length - 1 - field.side[d][1].width));
+        }
+        model_randomise(&seed, &inside, true);
+        field.array.data = memcpy(filled, x, sizeof x);
+        ASSERT_OK(offless_fill_ghosts(&field, 1, NULL));
+        field.array.data = memcpy(added, y, sizeof y);
+        ASSERT_OK(offless_add_ghosts(&field, 1, NULL));
+        double difference = 0;
+        for (int64_t n = 0; n < count; n++)
+            difference += filled[n] * y[n] - x[n] * added[n];
+        cr_assert_eq(difference, 0, "round %d", round);
+    }
+}
+
+/* A line of 7 elements, with a value of 10 on each side. */
+static void assert_line(offless_space space, bool adding, bool on_nodes, offless_side low,
+                        offless_side high, const int32_t *before, const int32_t *after)
+{
+    arena memory = arena_new(space, 7 * sizeof *before);
+    memcpy(memory.model, before, memory.size);
+    arena_upload(&memory);
+    low.value = high.value = 10;
+    const offless_ghosts line = {DENSE(memory.bytes, OFFLESS_INT32, 7), {on_nodes}, {{low, high}}};
+    ASSERT_OK((adding ? offless_add_ghosts : offless_fill_ghosts)(&line, 1, NULL));
+    memcpy(memory.model, after, memory.size);
+    cr_assert(arena_matches(&memory), "kinds %d and %d, on_nodes %d", low.kind, high.kind,
+              on_nodes);
+    arena_free(&memory);
+}
+
+HOST_AND_DEVICE(ghosts, each_kind_gives_the_documented_values)
+{
+    static const int32_t before[] = {-1, -2, 1, 2, 4, -3, -4};
+    static const int32_t after[][2][7] = {
+        [OFFLESS_PERIODIC] = {{2, 4, 1, 2, 4, 1, 2}, {1, 2, 1, 2, 4, 2, 4}},
+        [OFFLESS_MIRRORED] = {{2, 1, 1, 2, 4, 4, 2}, {4, 2, 1, 2, 4, 2, 1}},
+        [OFFLESS_FLIPPED] = {{18, 19, 1, 2, 4, 16, 18}, {16, 18, 1, 2, 4, 18, 19}},
+        [OFFLESS_NEAREST] = {{1, 1, 1, 2, 4, 4, 4}, {1, 1, 1, 2, 4, 4, 4}},
+        [OFFLESS_CONSTANT] = {{10, 10, 1, 2, 4, 10, 10}, {10, 10, 1, 2, 4, 10, 10}},
+        [OFFLESS_GIVEN] = {{-1, -2, 1, 2, 4, -3, -4}, {-1, -2, 1, 2, 4, -3, -4}}};
+    for (int kind = 0; kind <= OFFLESS_GIVEN; kind++)
+        for (int nodes = 0; nodes < 2; nodes++) {
+            const offless_side side = {2, (offless_boundary)kind, 0};
+            assert_line(space, false, nodes, side, side, before, after[kind][nodes]);
+        }
+    /* Past the far end, a reflection follows that end's rule if it reflects, and else its own. */
+    const offless_side flipped = {4, OFFLESS_FLIPPED, 0};
+    const int32_t thin[] = {0, 0, 0, 0, 1, 2, 0};
+    assert_line(space, false, false, flipped, (offless_side){1, OFFLESS_MIRRORED, 0}, thin,
+                (const int32_t[]){19, 18, 18, 19, 1, 2, 2});
+    assert_line(space, false, false, flipped, (offless_side){1, OFFLESS_CONSTANT, 0}, thin,
+                (const int32_t[]){1, 2, 18, 19, 1, 2, 10});
+}
+
+HOST_AND_DEVICE(ghosts, adding_subtracts_where_flipped_and_gives_twins_their_total)
+{
+    static const int32_t before[] = {10, 1, 2, 3, 4, 5, 20};
+    const offless_side wrap = {1, OFFLESS_PERIODIC, 0};
+    assert_line(space, true, false, wrap, wrap, before, (const int32_t[]){10, 21, 2, 3, 4, 15, 20});
+    assert_line(space, true, true, wrap, wrap, before, (const int32_t[]){10, 6, 22, 3, 14, 6, 20});
+    assert_line(space, true, true, (offless_side){1, OFFLESS_FLIPPED, 0},
+                (offless_side){1, OFFLESS_CONSTANT, 0}, before,
+                (const int32_t[]){10, 1, -8, 3, 4, 5, 20});
+}
+
+/* The second of two fields is refused, and the first must stay as it was. */
+static void assert_refused(offless_type type, offless_side low, offless_side high,
+                           offless_status status, const char *cause)
+{
+    arena memory = arena_new(OFFLESS_HOST, 1024);
+    const size_t size = type == OFFLESS_OPAQUE ? 12 : offless_type_size(type);
+    const offless_ghosts fields[] = {
+        {DENSE(memory.bytes, OFFLESS_UINT8, 9), {false}, {{{.width = 1}, {.width = 1}}}},
+        {dense(memory.bytes + 16, type, size, 2, (const int64_t[]){3, 4}),
+         {false},
+         {[1] = {low, high}}}};
+    ASSERT_REFUSED(offless_fill_ghosts(fields, 2, NULL), status, cause);
+    cr_assert(strstr(offless_last_error(), "offless_fill_ghosts: field 1: dimension 1") != NULL);
+    cr_assert(arena_matches(&memory));
+    arena_free(&memory);
+}
+
+Test(ghosts, a_senseless_side_is_refused_by_name_with_nothing_written)
+{
+    const offless_side none = {0};
+    const offless_side wall = {2, OFFLESS_MIRRORED, 0};
+    assert_refused(OFFLESS_DOUBLE, wall, (offless_side){.width = 1}, OFFLESS_ERROR_ARGUMENT,
+                   "high side: it is periodic, but the low side is not");
+    assert_refused(OFFLESS_DOUBLE, wall, wall, OFFLESS_ERROR_SHAPE, "no interior in 0 .. 3");
+    assert_refused(OFFLESS_DOUBLE, (offless_side){.width = -1}, none, OFFLESS_ERROR_ARGUMENT,
+                   "low side: width -1");
+    assert_refused(OFFLESS_DOUBLE, none, (offless_side){1, (offless_boundary)6, 0},
+                   OFFLESS_ERROR_ARGUMENT, "high side: 6 is not a kind");
+    assert_refused(OFFLESS_OPAQUE, (offless_side){1, OFFLESS_FLIPPED, 0}, none, OFFLESS_ERROR_TYPE,
+                   "low side: 12-byte opaque elements cannot be flipped");
+    assert_refused(OFFLESS_BOOL, (offless_side){1, OFFLESS_FLIPPED, 0}, none, OFFLESS_ERROR_TYPE,
+                   "bool elements cannot be flipped");
+    assert_refused(OFFLESS_OPAQUE, (offless_side){1, OFFLESS_CONSTANT, 1}, none, OFFLESS_ERROR_TYPE,
+                   "cannot hold the value 1");
+    const struct {
+        offless_type type;
+        offless_boundary kind;
+        double value;
+    } unfit[] = {{OFFLESS_INT32, OFFLESS_CONSTANT, 1.5}, {OFFLESS_UINT8, OFFLESS_FLIPPED, -1},
+                 {OFFLESS_INT64, OFFLESS_CONSTANT, NAN}, {OFFLESS_BOOL, OFFLESS_CONSTANT, 2},
+                 {OFFLESS_VEC2, OFFLESS_CONSTANT, 1e39}, {OFFLESS_HALF, OFFLESS_CONSTANT, 7e4},
+                 {OFFLESS_FLOAT, OFFLESS_FLIPPED, 3e38}};
+    for (size_t k = 0; k < sizeof unfit / sizeof *unfit; k++)
+        assert_refused(unfit[k].type, none, (offless_side){1, unfit[k].kind, unfit[k].value},
+                       OFFLESS_ERROR_OVERFLOW, "the value");
+}
+
+Test(ghosts, a_bad_list_or_array_is_refused)
+{
+    double cells[6] = {0};
+    const offless_side wall = {1, OFFLESS_FLIPPED, 0};
+    offless_ghosts two[2] = {{DENSE(cells, OFFLESS_DOUBLE, 5), {false}, {{wall, wall}}}};
+    two[1] = two[0];
+    ASSERT_OK(offless_fill_ghosts(NULL, 0, NULL));
+    ASSERT_REFUSED(offless_fill_ghosts(NULL, 1, NULL), OFFLESS_ERROR_NULL, "`fields` is null");
+    ASSERT_REFUSED(offless_fill_ghosts(two, -1, NULL), OFFLESS_ERROR_ARGUMENT, "is -1");
+    ASSERT_REFUSED(offless_fill_ghosts(two, 3, NULL), OFFLESS_ERROR_ARGUMENT, "`fields` has 2");
+    ASSERT_REFUSED(offless_add_ghosts(&two[1], 2, NULL), OFFLESS_ERROR_ARGUMENT, "`fields` has 1");
+    ASSERT_OK(offless_fill_ghosts((const offless_ghosts[]){two[0], two[1]}, 1, NULL));
+    ASSERT_REFUSED(offless_add_ghosts(two, 2, NULL), OFFLESS_ERROR_ARGUMENT, "also field 0's");
+    two[1].array.data = (char *)cells + 4;
+    ASSERT_REFUSED(offless_fill_ghosts(two, 2, NULL), OFFLESS_ERROR_ALIGNMENT, "field 1");
+    two[1].array.type = OFFLESS_OPAQUE;
+    ASSERT_REFUSED(offless_add_ghosts(two, 2, NULL), OFFLESS_ERROR_TYPE, "cannot be added");
+    two[1].array.read_only = true;
+    ASSERT_REFUSED(offless_fill_ghosts(two, 2, NULL), OFFLESS_ERROR_READ_ONLY, "field 1: `array`");
+    two[1].array = DENSE(NULL, OFFLESS_DOUBLE, 0);
+    ASSERT_OK(offless_fill_ghosts(two, 2, NULL));
+}
+
+FAKE_AND_GPU(ghosts, what_a_device_cannot_do_is_refused)
+{
+    arena memory = arena_new(OFFLESS_DEVICE, 80);
+    const offless_side wall = {1, OFFLESS_MIRRORED, 0};
+    const offless_ghosts two[] = {
+        {DENSE(memory.bytes, OFFLESS_LONG_DOUBLE, 5), {false}, {{wall, wall}}},
+        {DENSE(memory.model, OFFLESS_LONG_DOUBLE, 5), {false}, {{wall, wall}}}};
+    ASSERT_REFUSED(offless_fill_ghosts(two, 2, NULL), OFFLESS_ERROR_UNREACHABLE,
+                   "field 0 is in device memory and field 1 in ordinary host memory");
+    ASSERT_REFUSED(offless_add_ghosts(two, 1, NULL), OFFLESS_ERROR_TYPE, "long double");
+    cr_assert(arena_matches(&memory));
+    ASSERT_OK(offless_fill_ghosts(two, 1, NULL));
+    model_fill(&two[1]);
+    cr_assert(arena_matches(&memory));
+    arena_free(&memory);
+}

@@ -1,0 +1,20 @@
+/* Random fields with ghosts, and what filling and adding should make of them, by plain loops that
+ * share nothing with the library. */
+#ifndef TESTS_LIB_GHOSTS_MODEL_H
+#define TESTS_LIB_GHOSTS_MODEL_H
+
+#include <offless/ghosts.h>
+
+/* Any type that can be flipped and added. */
+offless_type random_arithmetic_type(uint64_t *seed, bool long_double_too);
+
+/* A field of up to about `most` elements, with first bounds but no memory or strides. Its ghosts
+ * are often wider than its interior. */
+offless_ghosts random_ghosts(uint64_t *seed, offless_type type, size_t size, int most);
+
+/* These three work on field->array in host memory. Whole numbers add up alike in any order. */
+void model_randomise(uint64_t *seed, const offless_region *a, bool whole_numbers);
+void model_fill(const offless_ghosts *field);
+void model_add(const offless_ghosts *field);
+
+#endif
