@@ -15,6 +15,9 @@ offless_view_HEADERS = $(wildcard $(srcdir)/include/offless/private/view/*.h)
 offless_recorddir = $(offlessdir)/private/record
 offless_record_HEADERS = $(wildcard $(srcdir)/include/offless/private/record/*.h)
 
+offless_kerneldir = $(offlessdir)/private/kernel
+offless_kernel_HEADERS = $(wildcard $(srcdir)/include/offless/private/kernel/*.h)
+
 offless_interopdir = $(offlessdir)/interop
 offless_interop_HEADERS = $(wildcard $(srcdir)/include/offless/interop/*.h)
 

@@ -36,25 +36,16 @@ static inline int64_t divide_up(int64_t a, int64_t b)
     return (a + b - 1) / b;
 }
 
-/* Divides numbers below 2^31 with a multiplication and a shift. */
-struct divisor {
-    uint32_t value, multiplier, shift;
-};
+typedef offless_priv_divisor divisor;
 
 static inline divisor divisor_of(int64_t value)
 {
-    const uint64_t d = (uint64_t)value;
-    const uint32_t shift = d == 1 ? 0 : 64 - (uint32_t)__builtin_clzll(d - 1);
-    return {(uint32_t)d, (uint32_t)(((((uint64_t)1 << shift) - d) << 32) / d + 1), shift};
+    return offless_priv_divisor_of(value);
 }
 
-/* Divides *n, and returns the remainder. */
 static __device__ __forceinline__ uint32_t take_digit(uint32_t *n, const divisor &by)
 {
-    const uint32_t quotient = (__umulhi(*n, by.multiplier) + *n) >> by.shift;
-    const uint32_t remainder = *n - quotient * by.value;
-    *n = quotient;
-    return remainder;
+    return offless_priv_take_digit(n, by);
 }
 
 #endif

@@ -51,6 +51,7 @@ const offless_priv_backend offless_priv_cuda_backend = {
     .fill = offless_priv_cuda_fill,
     .ghosts = offless_priv_cuda_ghosts,
     .reduce = offless_priv_cuda_reduce,
+    .run = offless_priv_cuda_run,
     .in_use = offless_priv_cuda_in_use,
     .locate = offless_priv_cuda_locate,
     .is_captured = offless_priv_cuda_is_captured,

@@ -9,6 +9,7 @@
 #include "error.h"
 #include "plan/conversion.h"
 #include "plan/ghosts.h"
+#include "plan/job.h"
 #include "plan/reduction.h"
 
 #ifdef __cplusplus
@@ -68,6 +69,9 @@ typedef struct offless_priv_backend {
 
     offless_status (*reduce)(void *result, const offless_priv_reduction *reduction,
                              const offless_priv_plan *plan, offless_stream stream);
+
+    /* Runs a user's kernel over a range that has points, and writes its results. */
+    offless_status (*run)(const offless_priv_job *job, offless_stream stream);
 
     /* ---- Only a device has the rest. ---- */
 

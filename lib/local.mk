@@ -14,6 +14,8 @@ lib_liboffless_la_SOURCES += lib/host/copy.c lib/host/fill.c lib/host/records.c 
 lib_liboffless_la_SOURCES += lib/host/threads.c lib/host/threads.h
 lib_liboffless_la_SOURCES += lib/ghosts/calls.c lib/ghosts/field.c lib/ghosts/field.h \
     lib/plan/ghosts.h lib/host/ghosts.c lib/host/steps.c lib/host/steps.h
+lib_liboffless_la_SOURCES += lib/kernel.c lib/kernel.h lib/host/kernel.c lib/plan/job.h \
+    lib/plan/tiling.c lib/typed/kernel.c
 lib_liboffless_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 lib_liboffless_la_LIBADD = $(CUDA_LIBS) -lpthread
 # The headers pass private structs and views to the library, so a change in their layout needs a new
@@ -27,6 +29,7 @@ lib_liboffless_la_SOURCES += kernels/calls.c kernels/calls.h kernels/driver.c ke
 lib_liboffless_la_SOURCES += kernels/copy.cu kernels/fill.cu kernels/launch.cuh \
     kernels/records.cu kernels/reduce.cu kernels/walk.cuh kernels/work.h
 lib_liboffless_la_SOURCES += kernels/fields.cuh kernels/ghosts.cu
+lib_liboffless_la_SOURCES += kernels/kernel.cu
 endif
 
 kernels/%.lo: TARGET_NVCCFLAGS = -Xcompiler=-fvisibility=hidden

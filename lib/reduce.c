@@ -9,28 +9,13 @@
 #define FLOAT_INFINITY UINT64_C(0x7f800000)
 #define DOUBLE_INFINITY UINT64_C(0x7ff0000000000000)
 
-/* Hands over a result that the CPU has found, by reading memory in the spaces `read`. */
-static offless_status deliver(const char *who, void *result, const void *value, size_t size,
-                              offless_priv_spaces read, offless_stream stream)
-{
-    const offless_priv_backend *backend = offless_priv_host;
-    if (offless_priv_device_in_use()) {
-        offless_priv_spaces spaces = 0;
-        TRY(offless_priv_locate_bytes(who, &spaces, result, size, stream));
-        spaces |= (spaces & IN_DEVICE) == 0 ? read : 0;
-        TRY(offless_priv_choose_for(who, &backend, spaces, stream));
-    }
-    const offless_priv_plan one = offless_priv_plan_bytes(result, size);
-    return backend->fill(&one, value, stream);
-}
-
 static offless_status deliver_total(const char *who, void *result,
                                     const offless_priv_reduction *reduction, uint64_t total,
                                     offless_stream stream)
 {
     unsigned char value[sizeof total];
     offless_priv_conclude(value, reduction, total);
-    return deliver(who, result, value, reduction->result_size, 0, stream);
+    return offless_priv_hand_over(who, result, value, reduction->result_size, 0, stream);
 }
 
 /* A result for ordinary host memory lands in pinned scratch. */
@@ -73,7 +58,7 @@ static offless_status reduce(const char *who, void *result, const offless_priv_r
         return reduce_on_device(who, result, reduction, plan, stream);
     unsigned char value[sizeof(uint64_t)];
     TRY(backend->reduce(value, reduction, plan, stream));
-    return deliver(who, result, value, reduction->result_size, IN_HOST, stream);
+    return offless_priv_hand_over(who, result, value, reduction->result_size, IN_HOST, stream);
 }
 
 static offless_status admit(const char *who, const void *result, const offless_region *a,

@@ -46,15 +46,8 @@ offless_status offless_priv_locate_bytes(const char *who, offless_priv_spaces *o
 offless_status offless_priv_locate(const char *who, offless_priv_spaces *out,
                                    const offless_region *a, offless_stream stream)
 {
-    int64_t below = 0;
-    int64_t above = 0;
-    if (offless_priv_is_empty(a, a->rank))
-        return offless_priv_locate_bytes(who, out, a->data, 1, stream);
-    for (int d = 0; d < a->rank; d++)
-        *(a->dim[d].stride < 0 ? &below : &above) += (a->dim[d].length - 1) * a->dim[d].stride;
-    const int64_t size = (int64_t)a->element_size;
-    return offless_priv_locate_bytes(who, out, (const char *)a->data + below * size,
-                                     (size_t)((above - below + 1) * size), stream);
+    const offless_priv_footprint all = offless_priv_footprint_of(a);
+    return offless_priv_locate_bytes(who, out, all.start, all.bytes != 0 ? all.bytes : 1, stream);
 }
 
 offless_status offless_priv_not_capturing(const char *who, offless_stream stream)
@@ -99,6 +92,20 @@ offless_status offless_priv_route(const char *who, const offless_priv_backend **
                       (first & IN_DEVICE) != 0 ? a->data : b->data,
                       (first & IN_DEVICE) != 0 ? b->data : a->data);
     return offless_priv_choose_for(who, out, first | second, stream);
+}
+
+offless_status offless_priv_hand_over(const char *who, void *result, const void *value, size_t size,
+                              offless_priv_spaces read, offless_stream stream)
+{
+    const offless_priv_backend *backend = offless_priv_host;
+    if (offless_priv_device_in_use()) {
+        offless_priv_spaces spaces = 0;
+        TRY(offless_priv_locate_bytes(who, &spaces, result, size, stream));
+        spaces |= (spaces & IN_DEVICE) == 0 ? read : 0;
+        TRY(offless_priv_choose_for(who, &backend, spaces, stream));
+    }
+    const offless_priv_plan one = offless_priv_plan_bytes(result, size);
+    return backend->fill(&one, value, stream);
 }
 
 offless_status offless_synchronize(offless_stream stream)

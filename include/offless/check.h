@@ -39,13 +39,15 @@ OFFLESS_PRIV_INLINE offless_priv_site offless_priv_make_site(const char *text, b
     return site;
 }
 
-#define OFFLESS_PRIV_SITE(name) \
-    offless_priv_make_site(     \
-        OFFLESS_CHECKS ? __FILE__ ":" OFFLESS_PRIV_TEXT(__LINE__) ": " name : "", OFFLESS_CHECKS)
+#define OFFLESS_PRIV_SITE_TEXT(name) \
+    (OFFLESS_CHECKS ? __FILE__ ":" OFFLESS_PRIV_TEXT(__LINE__) ": " name : "")
+#define OFFLESS_PRIV_SITE(name) offless_priv_make_site(OFFLESS_PRIV_SITE_TEXT(name), OFFLESS_CHECKS)
 #define OFFLESS_PRIV_UNCHECKED offless_priv_make_site("", false)
 
 /* The `dimension` of a failure in which the dimension's own number is what is out of range. */
 #define OFFLESS_PRIV_NO_DIMENSION (-1)
+
+#define OFFLESS_PRIV_NO_DATA "the array is null: freed, or never given memory"
 
 /* Out of line and never returning, so that a check which passes costs a comparison and a branch. */
 #if defined(OFFLESS_PRIV_DEVICE)
@@ -100,6 +102,21 @@ OFFLESS_PRIV_COLD void offless_priv_fail(const char *site, long long index, long
         else
             OFFLESS_PRIV_REPORT("%s: index %lld not in %lld .. %lld (dimension %d)", site, index,
                                 first, last, dimension);
+    }
+    OFFLESS_PRIV_STOP();
+}
+
+/* The same for a(i, j), whose site is in parts. OFFLESS_PRIV_NO_DIMENSION says that it is null. */
+OFFLESS_PRIV_COLD void offless_priv_fail_at(const char *file, int line, const char *name,
+                                            long long index, long long first, long long last,
+                                            int dimension)
+{
+    if (OFFLESS_PRIV_REPORTS()) {
+        if (dimension == OFFLESS_PRIV_NO_DIMENSION)
+            OFFLESS_PRIV_REPORT("%s:%d: %s: %s", file, line, name, OFFLESS_PRIV_NO_DATA);
+        else
+            OFFLESS_PRIV_REPORT("%s:%d: %s: index %lld not in %lld .. %lld (dimension %d)", file,
+                                line, name, index, first, last, dimension);
     }
     OFFLESS_PRIV_STOP();
 }

@@ -22,6 +22,7 @@
 #include "descriptor.h"
 #include "grid.h"
 #include "loop.h"
+#include "range.h"
 #include "record.h"
 #include "region.h"
 #include "slice.h"

@@ -55,4 +55,5 @@ const offless_priv_backend offless_priv_host_backend = {
     .fill = offless_priv_host_fill,
     .ghosts = offless_priv_host_ghosts,
     .reduce = offless_priv_host_reduce,
+    .run = offless_priv_host_run,
 };

@@ -54,12 +54,15 @@ static bool reaches(search *s, int t, distance target, distance reach)
     return false;
 }
 
-bool offless_priv_may_meet(const offless_priv_plan *plan)
+/* For the first operand of one plan and the second of another, or of the same. */
+static bool may_meet(const offless_priv_plan *first,
+                                               const offless_priv_plan *second)
 {
-    search s = {.unit = plan->unit};
-    distance target = (distance)(uintptr_t)plan->data[1] - (distance)(uintptr_t)plan->data[0];
+    search s = {.unit = first->unit > second->unit ? first->unit : second->unit};
+    distance target = (distance)(uintptr_t)second->data[1] - (distance)(uintptr_t)first->data[0];
     distance reach = 0;
-    for (int k = 0; k < 2; k++)
+    for (int k = 0; k < 2; k++) {
+        const offless_priv_plan *const plan = k == 0 ? first : second;
         for (int d = 0; d < plan->rank; d++) {
             const int64_t stride = plan->stride[k][d];
             const distance magnitude = offless_priv_magnitude(stride);
@@ -70,5 +73,34 @@ bool offless_priv_may_meet(const offless_priv_plan *plan)
                 target += span;
             reach += span;
         }
+    }
     return reaches(&s, 0, target, reach);
+}
+
+bool offless_priv_may_meet(const offless_priv_plan *plan)
+{
+    return may_meet(plan, plan);
+}
+
+bool offless_priv_regions_may_overlap(const offless_region *a, const offless_region *b)
+{
+    offless_priv_plan first;
+    offless_priv_plan second;
+    offless_priv_plan_of(&first, a, a);
+    offless_priv_plan_of(&second, b, b);
+    return may_meet(&first, &second);
+}
+
+offless_priv_footprint offless_priv_footprint_of(const offless_region *a)
+{
+    uint64_t below = 0;
+    uint64_t above = 0;
+    for (int d = 0; d < a->rank; d++) {
+        if (a->dim[d].length == 0)
+            return (offless_priv_footprint){a->data, 0};
+        *(a->dim[d].stride < 0 ? &below : &above) +=
+            (uint64_t)(a->dim[d].length - 1) * offless_priv_magnitude(a->dim[d].stride);
+    }
+    return (offless_priv_footprint){(const char *)a->data - below * a->element_size,
+                                    (below + above + 1) * a->element_size};
 }

@@ -114,6 +114,24 @@ static inline bool offless_priv_may_overlap(const offless_priv_plan *plan)
     return BY_RANK(offless_priv_spans_meet, plan->rank, plan) && offless_priv_may_meet(plan);
 }
 
+/* The same for two regions of any shapes, which have elements. */
+bool offless_priv_regions_may_overlap(const offless_region *a, const offless_region *b);
+
+/* From the lowest address of a valid region to the highest; no bytes if it is empty. */
+typedef struct offless_priv_footprint {
+    const char *start;
+    size_t bytes;
+} offless_priv_footprint;
+
+offless_priv_footprint offless_priv_footprint_of(const offless_region *a);
+
+static inline bool offless_priv_footprints_meet(offless_priv_footprint a, offless_priv_footprint b)
+{
+    return a.bytes != 0 && b.bytes != 0 &&
+           ((uintptr_t)a.start - (uintptr_t)b.start < b.bytes ||
+            (uintptr_t)b.start - (uintptr_t)a.start < a.bytes);
+}
+
 /* The rows of a plan, in turn: start from offless_priv_first_row. */
 typedef struct offless_priv_row {
     char *data[2];

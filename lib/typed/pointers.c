@@ -45,7 +45,7 @@ static bool is_storage(offless_priv_pointee as, const offless_region *element)
     if (as.type == OFFLESS_OPAQUE)
         return true;
     if (element->type == OFFLESS_OPAQUE)
-        return element->element_size % size == 0;
+        return element->element_size % size == 0 || as.bytes > size;
     if (size == element->element_size) {
         const offless_region given = one_element(NULL, as.type, size);
         return offless_priv_types_match(&given, element);

@@ -114,10 +114,10 @@ def a_refusal_names_its_cause_and_lets_go(versioned):
         assert alive() is None
 
 
-def vectors_leave_as_a_last_dimension(versioned, module=numpy, device=(1, 0), **where):
+def vectors_leave_as_a_last_dimension(versioned, module=numpy, place=(1, 0), **where):
     array = module.arange(24, dtype=module.float32, **where).reshape(6, 4)[1::2]
     assert take(array, versioned) == OK and text(side.through_vectors()) == OK
-    back = module.from_dlpack(Given(side.give_transposed, versioned, device))
+    back = module.from_dlpack(Given(side.give_transposed, versioned, place))
     assert back.T.tolist() == array.tolist()
 
 

@@ -6,8 +6,6 @@
 #include "../type/tag.h"
 #include "index.h"
 
-#define OFFLESS_PRIV_NO_DATA "the array is null: freed, or never given memory"
-
 OFFLESS_PRIV_INLINE int64_t offless_priv_last(offless_dim dim)
 {
     return (int64_t)((uint64_t)dim.first + (uint64_t)dim.length - 1);

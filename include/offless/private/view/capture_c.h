@@ -3,6 +3,7 @@
 #define OFFLESS_PRIV_CAPTURE_C_H
 
 #include "erased.h"
+#include "here.h"
 
 /* C has no array of length 0, so the words overlay `data` and start after it: a type that fixes
  * everything is then one pointer. They come first so that `= {0}` clears them all. */
@@ -56,7 +57,8 @@
 
 /* The first way keeps a compound literal in `a` alive (see erased.h); the second is the usual one.
  */
-#define OFFLESS_PRIV_ADDRESS(a, site, ...)                                                        \
+#define OFFLESS_PRIV_ADDRESS(a, name, ...) OFFLESS_PRIV_ADDRESS_AT(a, OFFLESS_PRIV_SITE(name), __VA_ARGS__)
+#define OFFLESS_PRIV_ADDRESS_AT(a, site, ...)                                                        \
     __builtin_choose_expr(                                                                        \
         OFFLESS_PRIV_HAS_LITERAL(a),                                                              \
         (__typeof__(&*(a).data))offless_priv_element_of(OFFLESS_PRIV_ERASED(a),                   \
@@ -73,12 +75,12 @@
         OFFLESS_PRIV_HAS_DATA(v);                                                             \
         int64_t OFFLESS_PRIV_JOIN(v, _offset) = 0;                                            \
         OFFLESS_PRIV_JOIN(OFFLESS_PRIV_TERMS_, count)                                         \
-        (v, site, __VA_ARGS__) v.data + OFFLESS_PRIV_JOIN(v, _offset);                        \
+        (v, site, __VA_ARGS__)(OFFLESS_PRIV_GUARDED(OFFLESS_PRIV_IS_INPUT(a), v.data)) v.data + OFFLESS_PRIV_JOIN(v, _offset);                        \
     })
 /* clang-format off */
 #define OFFLESS_PRIV_TERM(v, site, d, x)                                                        \
-    v##_offset += offless_priv_term64(                                                          \
-        OFFLESS_PRIV_CODE(v),                                                                   \
+    v##_offset += offless_priv_term_at(                                                         \
+        OFFLESS_PRIV_HERE, OFFLESS_PRIV_CODE(v),                                                                   \
         offless_priv_dim(OFFLESS_PRIV_CODE(v), OFFLESS_PRIV_WORDS_OF(v), d,                     \
                          OFFLESS_PRIV_FIXED_IN(v.offless_priv_tag, d)),                         \
         d, OFFLESS_PRIV_INDEX(x), site);

@@ -3,6 +3,7 @@
 #define OFFLESS_PRIV_CAPTURE_CXX_H
 
 #include "../type/twin.h"
+#include "at_cxx.h"
 #include "store.h"
 
 /* The user may include this inside extern "C". */
@@ -15,6 +16,7 @@ template <class View, class Element, class Index, int count> struct offless_priv
     OFFLESS_PRIV_CONVERT_TO_TWIN(View, Element,
                                  for (int k = 0; k < count; k++)
                                      twin.offless_priv_storage[k] = offless_priv_storage[k])
+    OFFLESS_PRIV_CALL_OPERATORS(View, View::offless_priv_tag::offless_priv_name())
     OFFLESS_PRIV_METHOD const void *offless_priv_words() const
     {
         return offless_priv_storage;
@@ -24,6 +26,7 @@ template <class View, class Element, class Index>
 struct offless_priv_array<View, Element, Index, 0> {
     Element *data;
     OFFLESS_PRIV_CONVERT_TO_TWIN(View, Element, (void)0)
+    OFFLESS_PRIV_CALL_OPERATORS(View, View::offless_priv_tag::offless_priv_name())
     OFFLESS_PRIV_METHOD const void *offless_priv_words() const
     {
         return nullptr;
@@ -33,6 +36,7 @@ template <class View, class Element, class Bounds> struct offless_priv_descripto
     Element *data;
     const Bounds *bounds;
     OFFLESS_PRIV_CONVERT_TO_TWIN(View, Element, twin.bounds = bounds)
+    OFFLESS_PRIV_CALL_OPERATORS(View, View::offless_priv_tag::offless_priv_name())
     OFFLESS_PRIV_METHOD const void *offless_priv_words() const
     {
         return bounds;
@@ -43,6 +47,7 @@ template <class View, class Element, class Bounds> struct offless_priv_descripto
     struct name : offless_priv_array<name, element, OFFLESS_PRIV_PICK(code, int32_t, int64_t), \
                                      OFFLESS_PRIV_WORDS(code)> {                               \
         struct offless_priv_tag {                                                              \
+            static OFFLESS_PRIV_METHOD const char *offless_priv_name() { return #name; } \
             OFFLESS_PRIV_TAG_BODY(code, __VA_ARGS__) more_tag                                  \
         };                                                                                     \
     }
@@ -52,99 +57,10 @@ template <class View, class Element, class Bounds> struct offless_priv_descripto
         : offless_priv_descriptor<name, element,                                                  \
                                   OFFLESS_PRIV_PICK(code, offless_bounds, offless_wide_bounds)> { \
         struct offless_priv_tag {                                                                 \
+            static OFFLESS_PRIV_METHOD const char *offless_priv_name() { return #name; } \
             OFFLESS_PRIV_TAG_BODY(code, OFFLESS_PRIV_UNUSED)                                      \
         };                                                                                        \
     }
-
-template <int d, class Tag> OFFLESS_PRIV_METHOD constexpr offless_dim offless_priv_fixed()
-{
-    return offless_priv_form OFFLESS_PRIV_FORM_IN((Tag *)nullptr).fixed[d];
-}
-
-/* offless_priv_dim, with the places found at compile time even where nothing is optimised. */
-template <int d, class View> OFFLESS_PRIV_METHOD offless_dim offless_priv_dim_at(const View &v)
-{
-    constexpr uint32_t code = OFFLESS_PRIV_CODE(v);
-    if constexpr (OFFLESS_PRIV_HAS(code, OFFLESS_PRIV_DESCRIPTOR)) {
-        return offless_priv_descriptor_dim(code, v.bounds, d);
-    } else {
-        constexpr offless_priv_places at = offless_priv_places_of(code, d);
-        constexpr offless_dim fixed = offless_priv_fixed<d, typename View::offless_priv_tag>();
-        offless_dim dim = fixed;
-        if constexpr (at.first >= 0)
-            dim.first = v.offless_priv_storage[at.first];
-        if constexpr (at.length >= 0)
-            dim.length = v.offless_priv_storage[at.length];
-        if constexpr (at.stride >= 0)
-            dim.stride = v.offless_priv_storage[at.stride];
-        return dim;
-    }
-}
-
-/* Dimension d's part of an offset; an unsigned `Sum` says that the origin will be subtracted. */
-template <int d, class Sum, class View>
-OFFLESS_PRIV_METHOD Sum offless_priv_term_of(const View &v, offless_priv_site site,
-                                             offless_priv_index index)
-{
-    constexpr uint32_t code = OFFLESS_PRIV_CODE(v);
-    if constexpr (offless_priv_same<Sum, int32_t>)
-        return offless_priv_term32(code, offless_priv_dim_at<d>(v), d, index, site);
-    else if constexpr (offless_priv_same<Sum, int64_t>)
-        return offless_priv_term64(code, offless_priv_dim_at<d>(v), d, index, site);
-    else if constexpr (offless_priv_same<Sum, uint32_t>)
-        return offless_priv_part32(code, offless_priv_dim_at<d>(v), d, index, site);
-    else
-        return offless_priv_part64(code, offless_priv_dim_at<d>(v), d, index, site);
-}
-
-/* `sum` plus the terms from dimension d on. Going from the fastest dimension outwards makes each
- * further term one multiply-add. */
-template <int d, class View, class Sum, class Given, class... Rest>
-OFFLESS_PRIV_METHOD Sum offless_priv_add_terms(const View &v, offless_priv_site site, Sum sum,
-                                               Given x, Rest... rest)
-{
-    if constexpr (sizeof...(rest) != 0 &&
-                  !OFFLESS_PRIV_HAS(OFFLESS_PRIV_CODE(v), OFFLESS_COLUMN_MAJOR))
-        sum = offless_priv_add_terms<d + 1>(v, site, sum, rest...);
-    sum += offless_priv_term_of<d, Sum>(v, site, OFFLESS_PRIV_INDEX(x));
-    if constexpr (sizeof...(rest) != 0 &&
-                  OFFLESS_PRIV_HAS(OFFLESS_PRIV_CODE(v), OFFLESS_COLUMN_MAJOR))
-        sum = offless_priv_add_terms<d + 1>(v, site, sum, rest...);
-    return sum;
-}
-
-template <class View, class... Given>
-OFFLESS_PRIV_METHOD auto offless_priv_offset(const View &v, offless_priv_site site, Given... x)
-{
-    constexpr uint32_t code = OFFLESS_PRIV_CODE(v);
-    if constexpr (OFFLESS_PRIV_STORED_LENGTHS(code) == 0 ||
-                  OFFLESS_PRIV_HAS(code, OFFLESS_PRIV_DESCRIPTOR))
-        offless_priv_check_data(code, v.data, v.offless_priv_words(), site);
-#ifdef OFFLESS_PRIV_DEVICE
-    typedef OFFLESS_PRIV_INDEX_TYPE(v) Offset;
-    if constexpr (OFFLESS_PRIV_HAS_ORIGIN(code)) {
-        typedef OFFLESS_PRIV_PICK(code, uint32_t, uint64_t) Sum;
-        const Sum origin = (Sum)v.offless_priv_storage[OFFLESS_PRIV_STRIDE_WORDS(code)];
-        return (Offset)(offless_priv_add_terms<0>(v, site, (Sum)0, x...) - origin);
-    } else {
-        return offless_priv_add_terms<0>(v, site, (Offset)0, x...);
-    }
-#else
-    return offless_priv_add_terms<0>(v, site, (int64_t)0, x...);
-#endif
-}
-
-/* By reference: copying a view out of a large parameter keeps nvcc from hoisting work on the rest.
- */
-template <class View, class... Given>
-OFFLESS_PRIV_METHOD auto offless_priv_address(const View &v, offless_priv_site site, Given... x)
-{
-    static_assert(!OFFLESS_PRIV_IS_SPLIT(OFFLESS_PRIV_CODE(v)), OFFLESS_PRIV_NOT_WHOLE);
-    static_assert(sizeof...(x) == OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(v)),
-                  OFFLESS_PRIV_WRONG_COUNT);
-    return v.data + offless_priv_offset(v, site, x...);
-}
-#define OFFLESS_PRIV_ADDRESS(a, site, ...) offless_priv_address(a, site, __VA_ARGS__)
 
 template <int64_t constant, class View>
 OFFLESS_PRIV_METHOD offless_dim offless_priv_dim_of(const View &v, offless_priv_index d,
@@ -192,6 +108,8 @@ template <class View>
 OFFLESS_PRIV_METHOD offless_status offless_priv_store_in(View *out, void *pairs,
                                                          offless_priv_result result)
 {
+    static_assert(!offless_priv_is_parameter<View>,
+                  "offless: a kernel's array cannot be changed; name the type of the new view");
     const offless_priv_form form = OFFLESS_PRIV_FORM_IN(OFFLESS_PRIV_TAG(*out));
     constexpr bool indirect = OFFLESS_PRIV_HAS(OFFLESS_PRIV_CODE(*out), OFFLESS_PRIV_DESCRIPTOR);
     const offless_status status = offless_priv_store(

@@ -1,0 +1,350 @@
+/* Private: a kernel's loops on a GPU, and their launch.
+ *
+ * A thread takes a tile of neighbouring points. Where the whole tile is inside the range, the body
+ * is unrolled over it, and nvcc shares the points' loads and has many in flight. Any other tile, and
+ * the version that assumes nothing, take one point at a time.
+ *
+ * nvcc trusts restrict only on a __global__ function's own parameters. An array that is written is
+ * passed there once for each point of a tile, which tells it that the points are independent too.
+ */
+#ifndef OFFLESS_PRIV_KERNEL_DEVICE_H
+#define OFFLESS_PRIV_KERNEL_DEVICE_H
+
+#include "near.h"
+#include "parameters.h"
+#include "total.h"
+
+#ifndef __CUDACC__
+#define OFFLESS_PRIV_DEVICE_LOOPS(k, ...)
+#define OFFLESS_PRIV_TILE(k) 1, 1
+#define OFFLESS_PRIV_LAUNCHER(k) OFFLESS_PRIV_NULL
+#else
+
+extern "C++" {
+
+/* Whether a reach goes beyond the nearest neighbours. */
+template <class Reach> constexpr bool offless_priv_is_wide()
+{
+    bool wide = false;
+    for (int n = 0; n < Reach::value.count; n++)
+        wide |= Reach::value.values[n] < -1 || Reach::value.values[n] > 1;
+    return wide;
+}
+
+/* Asks for the element at the point before any body of the tile runs, so that a thread waits for
+ * memory once. One that is read is prefetched. One that is written is loaded, in case the body reads
+ * it too: nvcc then reuses the value, and otherwise ptxas drops the load. */
+template <class Reach, int... d, class Near, class Index>
+static __device__ __forceinline__ void offless_priv_load_early(const Near &v, const Index *point)
+{
+    constexpr int rank = OFFLESS_PRIV_RANK(offless_priv_sums<Near>::code);
+    typedef __typeof__(*v.data) Element;
+    if constexpr (sizeof...(d) < (size_t)rank) {
+        if constexpr (rank == offless_priv_indices<Near> && !OFFLESS_PRIV_IS_SPLIT(offless_priv_sums<Near>::code))
+            offless_priv_load_early<Reach, d..., sizeof...(d)>(v, point);
+    } else if constexpr (((offless_priv_trust<Near, Reach, true, d>::verified &&
+                           offless_priv_trust<Near, Reach, true, d>::low <= 0 &&
+                           offless_priv_trust<Near, Reach, true, d>::high >= 0) &&
+                          ...)) {
+        [[maybe_unused]] const Element *const at = offless_priv_find<0>(v, nullptr, nullptr, 0, point[d]...);
+        if constexpr (offless_priv_is_input<Near>)
+            asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(at)));
+        else if constexpr (offless_priv_same<Element, double>)
+            asm volatile("" ::"d"(*at));
+        else if constexpr (offless_priv_same<Element, float>)
+            asm volatile("" ::"f"(*at));
+        else if constexpr (offless_priv_same<Element, int32_t> || offless_priv_same<Element, uint32_t>)
+            asm volatile("" ::"r"(*at));
+    }
+}
+
+/* The dimension on a level. */
+template <class Kernel> static __device__ __forceinline__ constexpr int offless_priv_dim_on(int level)
+{
+    return Kernel::column_major ? level : Kernel::rank - 1 - level;
+}
+
+/* The point so far from the anchor on levels 0, 1 and 2. */
+template <class Kernel, class Index>
+static __device__ __forceinline__ void offless_priv_step(Index *point, const Index *anchor, Index x,
+                                                         int row, int plane)
+{
+#pragma unroll
+    for (int level = 0; level < Kernel::rank; level++) {
+        const int d = offless_priv_dim_on<Kernel>(level);
+        point[d] = anchor[d] + (level == 0 ? x : level == 1 ? row : level == 2 ? plane : 0);
+    }
+}
+
+/* Points 0 to n of a whole tile: the early loads on the way down, and the bodies on the way back,
+ * so in the order of the points. */
+template <class Kernel, int n, class Index>
+static __device__ __forceinline__ void
+offless_priv_unroll(const typename Kernel::held &a, const offless_priv_tiling &t, uint32_t apart,
+                    void *const (*data)[Kernel::arrays + 1], const Index *anchor, uint64_t *totals)
+{
+    constexpr int rows = Kernel::rows;
+    Index point[Kernel::rank];
+    offless_priv_step<Kernel>(point, anchor, Kernel::rank == 1 ? (Index)(n * apart) : 0,
+                              n % rows, n / rows);
+    Kernel::load_early(&a, point, {anchor, data[n], nullptr});
+    if constexpr (n > 0)
+        offless_priv_unroll<Kernel, n - 1>(a, t, apart, data, anchor, totals);
+    Kernel::template point<true>(&a, &t.part, point, totals, {anchor, data[n], nullptr});
+}
+
+/* The points of box `box` that are this thread's. `Kernel` is what OFFLESS_PRIV_DEVICE_LOOPS
+ * declares. Positions count from the range's first point, and go by level. */
+template <class Kernel, bool assumes>
+static __device__ __forceinline__ void
+offless_priv_run_tile(const typename Kernel::held &a, const offless_priv_tiling &t,
+                      void *const (*data)[Kernel::arrays + 1], uint32_t box, uint64_t *totals)
+{
+    typedef typename Kernel::index Index;
+    typedef typename offless_priv_choose<sizeof(Index) == 4, uint32_t, uint64_t>::type Count;
+    constexpr int rank = Kernel::rank;
+    constexpr int rows = rank == 1 ? 1 : Kernel::rows;
+    constexpr int planes = Kernel::planes;
+    constexpr int width = rank == 1 ? Kernel::rows : 1;
+
+    Index anchor[rank];
+    Count left[3] = {1, 1, 1};
+    uint32_t thread = threadIdx.x;
+    bool inside = true;
+#pragma unroll
+    for (int level = 0; level < rank; level++) {
+        const bool last = level == rank - 1;
+        const Count in_box = last ? thread : offless_priv_take_digit(&thread, t.threads[level]);
+        const Count of_box = last ? box : offless_priv_take_digit(&box, t.boxes[level]);
+        const uint32_t threads = t.threads[level].value;
+        const Count position = level == 0  ? of_box * (threads * t.tile[0]) + in_box - t.lead
+                               : level < 3 ? (of_box * threads + in_box) * t.tile[level]
+                                           : of_box * threads + in_box;
+        const Count length = (Count)t.part.length[offless_priv_dim_on<Kernel>(level)];
+        inside &= position < length;
+        anchor[offless_priv_dim_on<Kernel>(level)] = (Index)((Count)t.part.first[offless_priv_dim_on<Kernel>(level)] + position);
+        if (level < 3)
+            left[level] = length - position;
+    }
+    if (!inside)
+        return;
+
+    const uint32_t apart = t.threads[0].value;
+#ifndef __CUDACC_DEBUG__
+    if constexpr (assumes) {
+        if (t.tiled && left[0] > (width - 1) * apart && left[1] >= rows && left[2] >= planes) {
+            offless_priv_unroll<Kernel, width * rows * planes - 1>(a, t, apart, data, anchor, totals);
+            return;
+        }
+    }
+#endif
+    const uint32_t end = (uint32_t)min(left[0], (Count)(apart * t.tile[0]));
+    const int row_count = (int)min(left[1], (Count)t.tile[1]);
+    const int plane_count = (int)min(left[2], (Count)t.tile[2]);
+    uint32_t x = 0;
+    int row = 0;
+    int plane = 0;
+#pragma unroll 1
+    do {
+        Index point[rank];
+        offless_priv_step<Kernel>(point, anchor, (Index)x, row, plane);
+        Kernel::template point<assumes>(&a, &t.part, point, totals, {anchor, assumes ? data[0] : nullptr, nullptr});
+        x += apart;
+        if (x >= end) {
+            x = 0;
+            if (++row == row_count) {
+                row = 0;
+                plane++;
+            }
+        }
+    } while (plane < plane_count);
+}
+
+template <class Kernel, bool assumes>
+static __device__ __forceinline__ void
+offless_priv_run_block(const typename Kernel::arguments &given, const offless_priv_tiling &t,
+                       void *const (*data)[Kernel::arrays + 1])
+{
+    const typename Kernel::held a = Kernel::hold(given);
+    if constexpr (Kernel::totals == 0) {
+        offless_priv_run_tile<Kernel, assumes>(a, t, data, blockIdx.x, nullptr);
+    } else {
+        uint64_t totals[2 * Kernel::totals];
+        Kernel::each_total([&](int slot, int role, int) {
+            totals[2 * slot] = offless_priv_no_total(role).value;
+            totals[2 * slot + 1] = OFFLESS_PRIV_NOWHERE;
+        });
+        const uint32_t end = threadIdx.x < t.box_threads ? t.box_count : 0;
+#pragma unroll 1
+        for (uint32_t box = blockIdx.x; box < end; box += gridDim.x)
+            offless_priv_run_tile<Kernel, assumes>(a, t, data, box, totals);
+        Kernel::each_total([&](int slot, int role, int type) {
+            const offless_priv_partial total =
+                offless_priv_fold_block({totals[2 * slot], totals[2 * slot + 1]}, role, type);
+            if (threadIdx.x == 0)
+                ((offless_priv_partial *)t.partials)[slot * gridDim.x + blockIdx.x] = total;
+        });
+    }
+}
+
+/* Whether the tiled version is short of registers, which costs a heavy body more than tiles gain. */
+[[maybe_unused]] static bool offless_priv_spills(const void *tiled, const void *general)
+{
+    cudaFuncAttributes with, without;
+    if (cudaFuncGetAttributes(&with, tiled) == cudaSuccess &&
+        cudaFuncGetAttributes(&without, general) == cudaSuccess)
+        return with.localSizeBytes > 2 * without.localSizeBytes + 128;
+    /* The launch will report it. */
+    (void)cudaGetLastError();
+    return false;
+}
+
+/* The caller's own CUDA runtime launches, since the library's knows none of the caller's kernels. */
+[[maybe_unused]] static int offless_priv_launch_blocks(const void *kernel, void **arguments,
+                                                       const offless_priv_tiling *t,
+                                                       offless_stream stream)
+{
+    const cudaError_t error = cudaLaunchKernel(kernel, dim3(t->blocks), dim3(t->block_threads),
+                                               arguments, 0, stream ? stream : cudaStreamLegacy);
+    if (error != cudaSuccess)
+        (void)cudaGetLastError();
+    return error;
+}
+}
+
+#define OFFLESS_PRIV_TILE(k) k##_offless_priv_device::rows, k##_offless_priv_device::planes
+#define OFFLESS_PRIV_LAUNCHER(k) k##_offless_priv_launch
+
+/* f(name, n) for each pointer to an array, and for the one that each point of a tile uses. */
+/* clang-format off */
+#define OFFLESS_PRIV_ROLE_IN_POINTERS(f, name) f(name, 0)
+#define OFFLESS_PRIV_ROLE_OUT_POINTERS(f, name) \
+    f(name, 0) f(name, 1) f(name, 2) f(name, 3) f(name, 4) f(name, 5) f(name, 6) f(name, 7)
+#define OFFLESS_PRIV_ROLE_IN_USED(n) 0
+#define OFFLESS_PRIV_ROLE_OUT_USED(n) n
+
+#define OFFLESS_PRIV_TAKE_POINTER(name, n) , void *__restrict__ offless_priv_data_##n##_##name
+#define OFFLESS_PRIV_PASS_POINTER(name, n) , (void *)&offless_priv_a->name.data
+#define OFFLESS_PRIV_TAKE_POINTERS(k, type, name, role, reach) \
+    role##_POINTERS(OFFLESS_PRIV_TAKE_POINTER, name)
+#define OFFLESS_PRIV_LIST_POINTER(n, type, name, role, reach) \
+    OFFLESS_PRIV_JOIN(OFFLESS_PRIV_JOIN(offless_priv_data_, role##_USED(n)), _##name),
+#define OFFLESS_PRIV_POINTERS_FOR(n, ...) \
+    {OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_LIST_POINTER, n, __VA_ARGS__) nullptr}
+#define OFFLESS_PRIV_PASS_POINTERS(k, type, name, role, reach) \
+    role##_POINTERS(OFFLESS_PRIV_PASS_POINTER, name)
+#define OFFLESS_PRIV_LOAD_EARLY(k, type, name, role, reach)      \
+    if constexpr (role == OFFLESS_PRIV_ROLE_OUT ||               \
+                  (!large && OFFLESS_PRIV_REACH_COUNT reach != 0)) \
+        offless_priv_load_early<OFFLESS_PRIV_REACH_TYPE(reach)>( \
+            OFFLESS_PRIV_ARRAY_FOR_BODY(k, type, name, role, reach), offless_priv_i);
+#define OFFLESS_PRIV_OR_WIDE(k, type, name, role, reach) \
+    offless_priv_is_wide<OFFLESS_PRIV_REACH_TYPE(reach)>() ||
+#define OFFLESS_PRIV_VISIT_TOTAL(k, type, name, role, reach) \
+    offless_priv_f(k##_offless_priv_slot_##name, role, offless_priv_type<type>);
+
+/* A thread holds copies of the arguments. As far as nvcc knows a store may change the originals, and
+ * then no two points would have the same strides. */
+#define OFFLESS_PRIV_HELD_offless_array(k, type, name, role, reach) \
+    type name;                                                      \
+    decltype(k##_offless_priv_arguments::offless_priv_pairs_##name) offless_priv_pairs_##name;
+#define OFFLESS_PRIV_HELD_offless_value(k, type, name, role, reach) \
+    OFFLESS_PRIV_VALUE_IN_BODY(type) name;
+#define OFFLESS_PRIV_HELD_offless_total OFFLESS_PRIV_NOTHING
+#define OFFLESS_PRIV_HELD_offless_placed OFFLESS_PRIV_NOTHING
+#define OFFLESS_PRIV_HOLD_offless_array(k, type, name, role, reach) \
+    offless_priv_a.name, offless_priv_a.offless_priv_pairs_##name,
+#define OFFLESS_PRIV_HOLD_offless_value(k, type, name, role, reach) offless_priv_a.name,
+#define OFFLESS_PRIV_HOLD_offless_total OFFLESS_PRIV_NOTHING
+#define OFFLESS_PRIV_HOLD_offless_placed OFFLESS_PRIV_NOTHING
+
+/* A tile has 4 points, or 8 if it is `large`: for a wide stencil, which has more loads to share, and
+ * for reductions, whose blocks cost more. ptxas then needs telling how many blocks to make room for,
+ * or it takes too many registers for one stencil and too few for another. */
+#define OFFLESS_PRIV_DEVICE_LOOPS(k, ...)                                                        \
+    namespace {                                                                                  \
+    struct k##_offless_priv_device {                                                             \
+        typedef k##_offless_priv_arguments arguments;                                            \
+        typedef k##_offless_priv_index index;                                                    \
+        enum {                                                                                   \
+            rank = k##_offless_priv_rank,                                                        \
+            column_major = k##_offless_priv_column_major,                                        \
+            arrays = k##_offless_priv_arrays,                                                    \
+            totals = k##_offless_priv_totals,                                                    \
+            large = OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_OR_WIDE, k, __VA_ARGS__) totals != 0,   \
+            rows = rank < 3 ? (large ? 8 : 4) : (large ? 2 : 1),                                 \
+            planes = rank < 3 ? 1 : 4,                                                           \
+            resident = large ? 3 : 0                                                             \
+        };                                                                                       \
+        struct held {                                                                            \
+            OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_HELD_, k, __VA_ARGS__)                             \
+        };                                                                                       \
+        static __device__ __forceinline__ held hold(                                             \
+            [[maybe_unused]] const arguments &offless_priv_a)                                    \
+        {                                                                                        \
+            return {OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_HOLD_, k, __VA_ARGS__)};                   \
+        }                                                                                        \
+        template <bool offless_priv_assumes> static __device__ __forceinline__ void point(         \
+            const held *offless_priv_a, const offless_priv_part *offless_priv_p,            \
+            const index *offless_priv_i, uint64_t *offless_priv_t,                               \
+            OFFLESS_PRIV_SETTING(k) offless_priv_s)                                              \
+        {                                                                                        \
+            k##_offless_priv_point<offless_priv_assumes>(offless_priv_a, offless_priv_p, offless_priv_i,               \
+                                   offless_priv_t, 1, offless_priv_s);                           \
+        }                                                                                        \
+        static __device__ __forceinline__ void load_early(                                       \
+            [[maybe_unused]] const held *offless_priv_a,                                    \
+            [[maybe_unused]] const index *offless_priv_i,                                        \
+            [[maybe_unused]] OFFLESS_PRIV_SETTING(k) offless_priv_s)                             \
+        {                                                                                        \
+            [[maybe_unused]] constexpr bool offless_priv_assumes = true;                         \
+            OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_LOAD_EARLY, k, __VA_ARGS__)                     \
+        }                                                                                        \
+        template <class offless_priv_function> static __device__ __forceinline__ void            \
+        each_total([[maybe_unused]] offless_priv_function offless_priv_f)                        \
+        {                                                                                        \
+            OFFLESS_PRIV_FOR_TOTALS(OFFLESS_PRIV_VISIT_TOTAL, k, __VA_ARGS__)                    \
+        }                                                                                        \
+    };                                                                                           \
+    }                                                                                            \
+    static __global__ void __launch_bounds__(OFFLESS_PRIV_BLOCK_THREADS) k##_offless_general(    \
+        const __grid_constant__ k##_offless_priv_arguments offless_priv_a,                       \
+        const __grid_constant__ offless_priv_tiling offless_priv_t)                              \
+    {                                                                                            \
+        offless_priv_run_block<k##_offless_priv_device, false>(offless_priv_a, offless_priv_t,   \
+                                                               nullptr);                         \
+    }                                                                                            \
+    static __global__ void __launch_bounds__(                                                    \
+        OFFLESS_PRIV_BLOCK_THREADS, k##_offless_priv_device::resident) k##_offless_tiled(      \
+        const __grid_constant__ k##_offless_priv_arguments offless_priv_a,                       \
+        const __grid_constant__ offless_priv_tiling offless_priv_t                               \
+        OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_TAKE_POINTERS, k, __VA_ARGS__))                     \
+    {                                                                                            \
+        void *const offless_priv_data[][k##_offless_priv_arrays + 1] = {                         \
+            OFFLESS_PRIV_POINTERS_FOR(0, __VA_ARGS__), OFFLESS_PRIV_POINTERS_FOR(1, __VA_ARGS__), \
+            OFFLESS_PRIV_POINTERS_FOR(2, __VA_ARGS__), OFFLESS_PRIV_POINTERS_FOR(3, __VA_ARGS__), \
+            OFFLESS_PRIV_POINTERS_FOR(4, __VA_ARGS__), OFFLESS_PRIV_POINTERS_FOR(5, __VA_ARGS__), \
+            OFFLESS_PRIV_POINTERS_FOR(6, __VA_ARGS__), OFFLESS_PRIV_POINTERS_FOR(7, __VA_ARGS__)}; \
+        offless_priv_run_block<k##_offless_priv_device, true>(offless_priv_a, offless_priv_t,    \
+                                                              offless_priv_data);                \
+    }                                                                                            \
+    static int k##_offless_priv_launch(void *offless_priv_given,                                 \
+                                       offless_priv_tiling *offless_priv_t,                      \
+                                       bool offless_priv_assumes, offless_stream offless_priv_s) \
+    {                                                                                            \
+        k##_offless_priv_arguments *const offless_priv_a =                                       \
+            (k##_offless_priv_arguments *)offless_priv_given;                                    \
+        void *offless_priv_all[] = {offless_priv_a, offless_priv_t                               \
+            OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_PASS_POINTERS, k, __VA_ARGS__)};                \
+        const void *const offless_priv_tiled = (const void *)k##_offless_tiled;                  \
+        const void *const offless_priv_general = (const void *)k##_offless_general;              \
+        static const bool offless_priv_heavy =                                                   \
+            offless_priv_spills(offless_priv_tiled, offless_priv_general);                       \
+        return offless_priv_launch_blocks(                                                       \
+            offless_priv_assumes && !offless_priv_heavy ? offless_priv_tiled : offless_priv_general, \
+            offless_priv_all, offless_priv_t, offless_priv_s);                                   \
+    }
+/* clang-format on */
+
+#endif
+#endif

@@ -1,0 +1,152 @@
+/* Private: a kernel's reductions, as its body and liboffless both see them.
+ *
+ * Every total has a value of 64 bits. A sum's is a double's bits, or a wrapping integer. An
+ * extreme's is a key: the number's bits, turned so that the wanted one has the least key as an
+ * int64_t. Keys give the same result in any order, and NaN has the least of all.
+ */
+#ifndef OFFLESS_PRIV_KERNEL_TOTAL_H
+#define OFFLESS_PRIV_KERNEL_TOTAL_H
+
+#include "interface.h"
+
+typedef struct offless_priv_partial {
+    uint64_t value;
+    uint64_t ordinal; /* Of the point that gave an extreme, if that is asked for. */
+} offless_priv_partial;
+
+#define OFFLESS_PRIV_NOWHERE (~(uint64_t)0)
+#define OFFLESS_PRIV_SIGN_BIT ((uint64_t)1 << 63)
+
+#define OFFLESS_PRIV_IS_REAL(type) ((type) == OFFLESS_FLOAT || (type) == OFFLESS_DOUBLE)
+#define OFFLESS_PRIV_IS_PLACED(role) ((role) >= OFFLESS_PRIV_ROLE_MIN_AT)
+#define OFFLESS_PRIV_IS_MAX(role) \
+    ((role) == OFFLESS_PRIV_ROLE_MAX || (role) == OFFLESS_PRIV_ROLE_MAX_AT)
+
+OFFLESS_PRIV_INLINE uint64_t offless_priv_bits_of(double x)
+{
+#ifdef OFFLESS_PRIV_DEVICE
+    return (uint64_t)__double_as_longlong(x);
+#else
+    uint64_t bits = 0;
+    __builtin_memcpy(&bits, &x, sizeof bits);
+    return bits;
+#endif
+}
+
+OFFLESS_PRIV_INLINE double offless_priv_real_of(uint64_t bits)
+{
+#ifdef OFFLESS_PRIV_DEVICE
+    return __longlong_as_double((long long)bits);
+#else
+    double x = 0;
+    __builtin_memcpy(&x, &bits, sizeof x);
+    return x;
+#endif
+}
+
+OFFLESS_PRIV_INLINE offless_priv_partial offless_priv_no_total(int role)
+{
+    const offless_priv_partial none = {role == OFFLESS_PRIV_ROLE_SUM ? 0 : ~OFFLESS_PRIV_SIGN_BIT,
+                                     OFFLESS_PRIV_NOWHERE};
+    return none;
+}
+
+/* Turns the bits of a double, an int64_t or a uint64_t into a key of a minimum, and back. */
+OFFLESS_PRIV_INLINE uint64_t offless_priv_turn(uint64_t bits, int type)
+{
+    if (OFFLESS_PRIV_IS_REAL(type))
+        return (int64_t)bits < 0 ? bits ^ ~OFFLESS_PRIV_SIGN_BIT : bits;
+    return type == OFFLESS_UINT64 ? bits ^ OFFLESS_PRIV_SIGN_BIT : bits;
+}
+
+/* The value of a total that has met one number, given likewise. */
+OFFLESS_PRIV_INLINE uint64_t offless_priv_value_of(uint64_t bits, int role, int type)
+{
+    if (role == OFFLESS_PRIV_ROLE_SUM)
+        return bits;
+    const uint64_t key = offless_priv_turn(bits, type);
+    const bool is_nan = OFFLESS_PRIV_IS_REAL(type) &&
+                        (int64_t)(bits & ~OFFLESS_PRIV_SIGN_BIT) > (int64_t)0x7ff << 52;
+    return is_nan ? OFFLESS_PRIV_SIGN_BIT : OFFLESS_PRIV_IS_MAX(role) ? ~key : key;
+}
+
+/* Folds a total into *value and *ordinal. It has no branch, so that a loop of it vectorises. */
+OFFLESS_PRIV_INLINE void offless_priv_fold(uint64_t *value, uint64_t *ordinal, uint64_t next,
+                                           uint64_t next_ordinal, int role, int type)
+{
+    const uint64_t held = *value;
+    if (role == OFFLESS_PRIV_ROLE_SUM) {
+        *value = OFFLESS_PRIV_IS_REAL(type)
+                     ? offless_priv_bits_of(offless_priv_real_of(held) + offless_priv_real_of(next))
+                     : held + next;
+    } else if (OFFLESS_PRIV_IS_PLACED(role)) {
+        const uint64_t place = *ordinal;
+        const uint64_t earlier = next_ordinal < place ? next_ordinal : place;
+        const uint64_t if_not_less = next == held ? earlier : place;
+        *ordinal = (int64_t)next < (int64_t)held ? next_ordinal : if_not_less;
+        *value = (int64_t)next < (int64_t)held ? next : held;
+    } else {
+        *value = (int64_t)next < (int64_t)held ? next : held;
+    }
+}
+
+/* What a body has of a reduction: the total that this point feeds, and the point's ordinal. */
+typedef struct offless_priv_feeder {
+    uint64_t *value, *ordinal;
+    uint64_t here;
+} offless_priv_feeder;
+
+/* A reduction's values are followed, `apart` later, by its ordinals, and those by the next one. */
+OFFLESS_PRIV_INLINE offless_priv_feeder offless_priv_feeder_of(uint64_t *totals, int slot,
+                                                               int64_t apart, uint64_t here)
+{
+    uint64_t *const value = totals + 2 * apart * slot;
+    const offless_priv_feeder feeder = {value, value + apart, here};
+    return feeder;
+}
+
+/* Beside its feeder, a body has a null pointer to `type[role]`, from which this learns both. */
+#define OFFLESS_PRIV_REDUCE(name, number)                                                    \
+    OFFLESS_PRIV_FEED(offless_priv_feeder_##name, offless_priv_sort_##name,                  \
+                      (int)(sizeof *offless_priv_sort_##name / sizeof **offless_priv_sort_##name), \
+                      OFFLESS_PRIV_TYPE(*offless_priv_sort_##name), number)
+#define OFFLESS_PRIV_FEED(feeder, sort, role, type, number)                                  \
+    do {                                                                                     \
+        const __typeof__(**sort) offless_priv_fed = number;                                  \
+        offless_priv_fold(feeder.value, feeder.ordinal,                                      \
+                          offless_priv_value_of(OFFLESS_PRIV_IS_REAL(type)                   \
+                                                    ? offless_priv_bits_of((double)offless_priv_fed) \
+                                                    : (uint64_t)offless_priv_fed,            \
+                                                role, type),                                 \
+                          feeder.here, role, type);                                          \
+    } while (0)
+
+#ifdef __CUDACC__
+/* Gives thread 0 the total of a block of whole warps. */
+static __device__ __forceinline__ offless_priv_partial
+offless_priv_fold_block(offless_priv_partial total, int role, int type)
+{
+    __shared__ offless_priv_partial of_warp[32];
+    for (int round = 0; round < 2; round++) {
+#pragma unroll
+        for (int apart = 16; apart > 0; apart /= 2)
+            offless_priv_fold(
+                &total.value, &total.ordinal, __shfl_down_sync(~0U, total.value, apart),
+                OFFLESS_PRIV_IS_PLACED(role) ? __shfl_down_sync(~0U, total.ordinal, apart) : 0, role,
+                type);
+        if (round == 1)
+            break;
+        /* The first warp may still be reading an earlier reduction's. */
+        __syncthreads();
+        if (threadIdx.x % 32 == 0)
+            of_warp[threadIdx.x / 32] = total;
+        __syncthreads();
+        if (threadIdx.x >= 32)
+            break;
+        total = threadIdx.x < blockDim.x / 32 ? of_warp[threadIdx.x] : offless_priv_no_total(role);
+    }
+    return total;
+}
+#endif
+
+#endif

@@ -1,0 +1,117 @@
+/* Running a user's kernel on the CPU. The range is cut into parts that depend on it alone, and their
+ * totals are folded in order, so the number of threads never changes a result. */
+#include "work.h"
+
+#include <alloca.h>
+#include <stdlib.h>
+
+/* Enough for the cores of a large machine to finish together. */
+#define MOST_PARTS 256
+
+/* The fewest points that repay a part, and one that has lanes to clear and fold. */
+#define PART_POINTS 512
+#define PART_POINTS_WITH_LANES 8192
+
+typedef struct division {
+    const offless_priv_job *job;
+    int64_t cuts[OFFLESS_MAX_RANK]; /* By dimension. */
+    int parts;
+    offless_priv_partial *totals; /* For each part, one for each reduction. */
+} division;
+
+/* Cuts the slowest levels, so that a thread's parts lie together in memory. */
+static void divide(division *out, const offless_priv_job *job)
+{
+    int64_t wanted = job->tally_count != 0       ? job->points / PART_POINTS_WITH_LANES
+                     : job->kernel->share != NULL ? job->points / PART_POINTS
+                                                  : 1;
+    wanted = wanted < 1 ? 1 : wanted > MOST_PARTS ? MOST_PARTS : wanted;
+    out->job = job;
+    out->parts = 1;
+    for (int level = job->kernel->rank - 1; level >= 0; level--) {
+        const int d = offless_priv_dim_on(job->kernel, level);
+        out->cuts[d] = job->range.length[d] < wanted ? job->range.length[d] : wanted;
+        out->parts *= (int)out->cuts[d];
+        wanted /= out->cuts[d];
+    }
+}
+
+static offless_priv_part part_of(const division *all, int64_t n)
+{
+    const offless_priv_kernel *const kernel = all->job->kernel;
+    offless_priv_part part = all->job->range;
+    for (int level = 0; level < kernel->rank && all->parts != 1; level++) {
+        const int d = offless_priv_dim_on(kernel, level);
+        const int64_t cut = n % all->cuts[d];
+        const int64_t each = part.length[d] / all->cuts[d];
+        const int64_t longer = part.length[d] % all->cuts[d];
+        part.first[d] += cut * each + (cut < longer ? cut : longer);
+        part.length[d] = each + (cut < longer);
+        n /= all->cuts[d];
+    }
+    return part;
+}
+
+static void fold(offless_priv_partial *total, uint64_t value, uint64_t ordinal,
+                 const offless_priv_tally *t)
+{
+    offless_priv_fold(&total->value, &total->ordinal, value, ordinal, t->role, t->type);
+}
+
+static void run_part(void *context, int n)
+{
+    const division *const all = context;
+    const offless_priv_job *const job = all->job;
+    const offless_priv_part part = part_of(all, n);
+    const int64_t width = part.length[offless_priv_dim_on(job->kernel, 0)];
+    const int64_t used = width < OFFLESS_PRIV_LANE_COUNT ? width : OFFLESS_PRIV_LANE_COUNT;
+    uint64_t *const lanes =
+        alloca((size_t)job->tally_count * 2 * OFFLESS_PRIV_LANE_COUNT * sizeof *lanes + 1);
+
+    for (int r = 0; r < job->tally_count; r++) {
+        const offless_priv_feeder f = offless_priv_feeder_of(lanes, r, OFFLESS_PRIV_LANE_COUNT, 0);
+        const offless_priv_partial none = offless_priv_no_total(job->tally[r].role);
+        for (int64_t lane = 0; lane < used; lane++) {
+            f.value[lane] = none.value;
+            f.ordinal[lane] = none.ordinal;
+        }
+    }
+    job->kernel->on_host[job->assumes](job->arguments, &part, lanes);
+    for (int r = 0; r < job->tally_count; r++) {
+        const offless_priv_feeder f = offless_priv_feeder_of(lanes, r, OFFLESS_PRIV_LANE_COUNT, 0);
+        const offless_priv_tally tally = job->tally[r];
+        offless_priv_partial total = offless_priv_no_total(tally.role);
+        for (int64_t lane = 0; lane < used; lane++)
+            fold(&total, f.value[lane], f.ordinal[lane], &tally);
+        all->totals[n * job->tally_count + r] = total;
+    }
+}
+
+offless_status offless_priv_host_run(const offless_priv_job *job, offless_stream stream)
+{
+    (void)stream;
+    division all;
+    divide(&all, job);
+    offless_priv_partial few[MOST_PARTS];
+    const size_t count = (size_t)all.parts * (size_t)job->tally_count;
+    all.totals = count <= MOST_PARTS ? few : malloc(count * sizeof *all.totals);
+    if (all.totals == NULL)
+        return REFUSE(OFFLESS_ERROR_MEMORY, "%s: out of memory for %zu partial results",
+                      job->kernel->name, count);
+
+    if (all.parts > 1 && job->kernel->share != NULL)
+        job->kernel->share(all.parts, run_part, &all);
+    else
+        for (int n = 0; n < all.parts; n++)
+            run_part(&all, n);
+
+    for (int r = 0; r < job->tally_count; r++) {
+        offless_priv_partial total = offless_priv_no_total(job->tally[r].role);
+        for (size_t n = (size_t)r; n < count; n += (size_t)job->tally_count)
+            fold(&total, all.totals[n].value, all.totals[n].ordinal, &job->tally[r]);
+        offless_priv_settle(&job->tally[r], total, &job->range, job->kernel->rank);
+    }
+    if (all.totals != few)
+        free(all.totals);
+    return OFFLESS_OK;
+}

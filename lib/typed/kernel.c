@@ -1,0 +1,94 @@
+/* OFFLESS_KERNEL: from a kernel's arguments to regions. */
+#include "lib/kernel.h"
+#include "lib/route.h"
+
+#include <offless/record.h>
+
+#include <string.h>
+
+/* Copies a descriptor's bounds to `pairs`, where either back end can read them. A freed descriptor
+ * has none, and counts as empty. */
+static offless_status copy_bounds(const char *who, const offless_priv_array_parameter *p,
+                                  void *pairs, const void *bounds, offless_stream stream)
+{
+    const uint32_t code = p->form.code;
+    const int words = 2 * OFFLESS_PRIV_RANK(code);
+    const size_t bytes =
+        (size_t)words * (OFFLESS_PRIV_HAS(code, OFFLESS_WIDE) ? sizeof(int64_t) : sizeof(int32_t));
+    offless_priv_spaces spaces = 0;
+    if (offless_priv_device_in_use())
+        TRY(offless_priv_locate_bytes(who, &spaces, bounds, bytes, stream));
+    if ((spaces & IN_DEVICE) != 0)
+        return REFUSE(OFFLESS_ERROR_UNREACHABLE,
+                      "%s: the bounds of %s are in device memory, and the host must read them", who,
+                      p->name);
+    if (bounds != NULL)
+        memcpy(pairs, bounds, bytes);
+    for (int word = 0; bounds == NULL && word < words; word++)
+        offless_priv_set_word(code, pairs, word, -(word % 2));
+    return OFFLESS_OK;
+}
+
+static offless_status read_array(const char *who, offless_priv_operand *out, offless_region *storage,
+                                 const offless_priv_array_parameter *p, char *arguments,
+                                 offless_stream stream)
+{
+    const uint32_t code = p->form.code;
+    const void *const view = arguments + p->offset;
+    const void *words = offless_priv_words_of(view, code);
+    if (OFFLESS_PRIV_HAS(code, OFFLESS_PRIV_DESCRIPTOR)) {
+        TRY(copy_bounds(who, p, arguments + p->pairs_offset, words, stream));
+        words = arguments + p->pairs_offset;
+    }
+    offless_region *const array = &out->array;
+    array->data = offless_priv_data_of(view);
+    array->element_size = p->element_size;
+    array->type = OFFLESS_OPAQUE;
+    array->rank = OFFLESS_PRIV_RANK(code);
+    array->read_only = p->role == OFFLESS_PRIV_ROLE_IN;
+    for (int d = 0; d < array->rank; d++)
+        array->dim[d] = offless_priv_dim(code, words, d, p->form.fixed[d].first,
+                                         p->form.fixed[d].length, p->form.fixed[d].stride);
+    out->parameter = p;
+    out->memory = array;
+    if (OFFLESS_PRIV_IS_SPLIT(code)) {
+        *storage = offless_priv_bytes(offless_priv_whole(*array, code, words), OFFLESS_PRIV_LANES(code));
+        out->memory = storage;
+    }
+    return OFFLESS_OK;
+}
+
+static offless_status read_total(const char *who, offless_priv_tally *out,
+                                 const offless_priv_total_parameter *p, const char *arguments)
+{
+    const bool placed = OFFLESS_PRIV_IS_PLACED(p->role);
+    *out = (offless_priv_tally){
+        offless_priv_data_of(arguments + p->offset),
+        placed ? offless_priv_data_of(arguments + p->offset + sizeof(void *)) : NULL, (int)p->role,
+        (int)p->type};
+    if (out->result == NULL || (placed && out->location == NULL))
+        return REFUSE(OFFLESS_ERROR_NULL, "%s: the pointer to the %s of %s is null", who,
+                      out->result == NULL ? "result" : "location", p->name);
+    return OFFLESS_OK;
+}
+
+offless_status offless_priv_run(const offless_priv_kernel *kernel, const offless_range *range,
+                                void *arguments, offless_stream stream)
+{
+    offless_priv_job job;
+    job.kernel = kernel;
+    job.arguments = arguments;
+    job.range = (offless_priv_part){.origin = 0};
+    TRY(offless_priv_admit_range(&job, range));
+    for (job.tally_count = 0; kernel->totals[job.tally_count].name != NULL; job.tally_count++)
+        TRY(read_total(kernel->name, &job.tally[job.tally_count], &kernel->totals[job.tally_count],
+                       arguments));
+
+    offless_priv_operand operands[OFFLESS_PRIV_MOST_PARAMETERS];
+    offless_region storage[OFFLESS_PRIV_MOST_PARAMETERS];
+    int count = 0;
+    for (; job.points != 0 && kernel->arrays[count].name != NULL; count++)
+        TRY(read_array(kernel->name, &operands[count], &storage[count], &kernel->arrays[count],
+                       arguments, stream));
+    return offless_priv_run_job(&job, operands, count, stream);
+}
