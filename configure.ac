@@ -10,6 +10,7 @@ AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_OPENMP
 AC_PROG_AWK
 AM_PROG_AR
 LT_INIT

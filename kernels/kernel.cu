@@ -45,8 +45,11 @@ static offless_status launch_both(const offless_priv_job *job, offless_priv_tili
                                   offless_stream stream)
 {
     TRY(launch_body(job, tiling, stream));
-    settling s = {(const offless_priv_partial *)tiling->partials, tiling->blocks, job->kernel->rank,
-                  job->range, {}};
+    settling s = {(const offless_priv_partial *)tiling->partials,
+                  tiling->blocks,
+                  job->kernel->rank,
+                  job->range,
+                  {}};
     std::copy_n(job->tally, job->tally_count, s.tally);
     const int64_t threads = std::min<int64_t>(divide_up(s.count, 32) * 32, SETTLING_THREADS);
     return launch(settle_totals, job->kernel->name, job->tally_count, (unsigned)threads, s, stream);
@@ -55,7 +58,7 @@ static offless_status launch_both(const offless_priv_job *job, offless_priv_tili
 offless_status offless_priv_cuda_run(const offless_priv_job *job, offless_stream stream)
 {
     const size_t each = job->tally_count * sizeof(offless_priv_partial);
-    const size_t most_blocks = 
+    const size_t most_blocks =
         each == 0 ? INT32_MAX : std::max<size_t>(SMALL_SCRATCH / each, FEWEST_BLOCKS);
     offless_priv_tiling tiling;
     if (!offless_priv_tile(&tiling, job, (uint32_t)most_blocks))

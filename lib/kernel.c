@@ -14,9 +14,10 @@ offless_status offless_priv_admit_range(offless_priv_job *job, const offless_ran
 {
     const offless_priv_kernel *const kernel = job->kernel;
     if (range->rank == 0)
-        return REFUSE(OFFLESS_ERROR_ARGUMENT,
-                      "%s: the range is not valid: it is not set, or an unsigned bound is too large",
-                      kernel->name);
+        return REFUSE(
+            OFFLESS_ERROR_ARGUMENT,
+            "%s: the range is not valid: it is not set, or an unsigned bound is too large",
+            kernel->name);
     if (range->rank != kernel->rank)
         return REFUSE(OFFLESS_ERROR_RANK, "%s: the range has rank %d, but the kernel %d indices",
                       kernel->name, range->rank, kernel->rank);
@@ -61,8 +62,9 @@ static offless_status verify_reach(offless_priv_job *job, const offless_priv_ope
         const bound first = (bound)job->range.first[d] + low;
         const bound last = (bound)job->range.first[d] + job->range.length[d] - 1 + high;
         if (high < low)
-            return REFUSE(OFFLESS_ERROR_ARGUMENT, "%s: %s has the empty reach %d .. %d (dimension %d)",
-                          job->kernel->name, p->name, low, high, d);
+            return REFUSE(OFFLESS_ERROR_ARGUMENT,
+                          "%s: %s has the empty reach %d .. %d (dimension %d)", job->kernel->name,
+                          p->name, low, high, d);
         if (first >= has.first && last <= offless_priv_last(has))
             continue;
         if (p->reach.count != 0)
@@ -171,9 +173,10 @@ static offless_status run_into(landing *room, const offless_priv_backend *backen
     for (int n = 0; n < job->tally_count; n++) {
         const offless_priv_tally *const t = &job->tally[n];
         TRY(offless_priv_hand_over(who, t->result, &room[n].result,
-                                 offless_type_size((offless_type)t->type), read, stream));
+                                   offless_type_size((offless_type)t->type), read, stream));
         if (t->location != NULL)
-            TRY(offless_priv_hand_over(who, t->location, &room[n].location, sizeof *t->location, read, stream));
+            TRY(offless_priv_hand_over(who, t->location, &room[n].location, sizeof *t->location,
+                                       read, stream));
     }
     return OFFLESS_OK;
 }
@@ -214,7 +217,8 @@ static offless_status locate_arrays(offless_priv_spaces *out, const offless_priv
     for (int n = 0; n < count; n++) {
         offless_priv_spaces spaces = 0;
         if (lies[n].bytes != 0)
-            TRY(offless_priv_locate_bytes(kernel->name, &spaces, lies[n].start, lies[n].bytes, stream));
+            TRY(offless_priv_locate_bytes(kernel->name, &spaces, lies[n].start, lies[n].bytes,
+                                          stream));
         if ((spaces & IN_HOST) != 0 && on_host == NULL)
             on_host = operands[n].parameter->name;
         if ((spaces & IN_DEVICE) != 0 && on_device == NULL)
@@ -227,8 +231,8 @@ static offless_status locate_arrays(offless_priv_spaces *out, const offless_priv
                       kernel->name, on_device, on_host);
     if (on_device != NULL && kernel->launch == NULL)
         return REFUSE(OFFLESS_ERROR_UNREACHABLE,
-                      "%s: %s is in device memory, but nvcc did not compile the kernel", kernel->name,
-                      on_device);
+                      "%s: %s is in device memory, but nvcc did not compile the kernel",
+                      kernel->name, on_device);
     return OFFLESS_OK;
 }
 

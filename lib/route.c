@@ -95,7 +95,7 @@ offless_status offless_priv_route(const char *who, const offless_priv_backend **
 }
 
 offless_status offless_priv_hand_over(const char *who, void *result, const void *value, size_t size,
-                              offless_priv_spaces read, offless_stream stream)
+                                      offless_priv_spaces read, offless_stream stream)
 {
     const offless_priv_backend *backend = offless_priv_host;
     if (offless_priv_device_in_use()) {

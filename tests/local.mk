@@ -36,6 +36,7 @@ include tests/core/local.mk
 include tests/oracle/local.mk
 include tests/lib/local.mk
 include tests/record/local.mk
+include tests/kernel/local.mk
 include tests/interop/local.mk
 include tests/install/local.mk
 include tests/bench/local.mk

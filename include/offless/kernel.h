@@ -11,7 +11,8 @@
  *     status = relax(OFFLESS_OVER(0, n - 1, 0, n - 1), next, u, &change, stream);
  *
  * The same file compiles as C11, as C++17 and under nvcc, and links with -loffless. As in
- * runtime.h, the memory decides where a kernel runs and when it waits. doc/kernels.md has the rules.
+ * runtime.h, the memory decides where a kernel runs and when it waits. doc/kernels.md has the
+ * rules.
  */
 #ifndef OFFLESS_KERNEL_H
 #define OFFLESS_KERNEL_H
@@ -27,7 +28,8 @@
 /* (type, name) or (type, name, reach): an array, descriptor or record array that the body only
  * reads; and one that it writes, and may read. */
 #define OFFLESS_IN(type, ...) OFFLESS_PRIV_ARRAY_PARAMETER(OFFLESS_PRIV_ROLE_IN, type, __VA_ARGS__)
-#define OFFLESS_OUT(type, ...) OFFLESS_PRIV_ARRAY_PARAMETER(OFFLESS_PRIV_ROLE_OUT, type, __VA_ARGS__)
+#define OFFLESS_OUT(type, ...) \
+    OFFLESS_PRIV_ARRAY_PARAMETER(OFFLESS_PRIV_ROLE_OUT, type, __VA_ARGS__)
 
 /* How far from the point the body uses an array, as constants: `r` for up to that far either way
  * along each index, or `low, high` for each index in turn. It is verified before the body runs, and

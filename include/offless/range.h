@@ -21,10 +21,10 @@ typedef struct offless_location {
 } offless_location;
 
 /* The range with a first and a last bound for each dimension. */
-#define OFFLESS_OVER(...)                                                                        \
-    (OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_COUNT(__VA_ARGS__) % 2 == 0 &&                            \
-                              OFFLESS_PRIV_COUNT(__VA_ARGS__) <= 2 * OFFLESS_MAX_RANK,           \
-                          "offless: give a first and a last bound for each of 1 to 7 indices"),  \
+#define OFFLESS_OVER(...)                                                                       \
+    (OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_COUNT(__VA_ARGS__) % 2 == 0 &&                           \
+                              OFFLESS_PRIV_COUNT(__VA_ARGS__) <= 2 * OFFLESS_MAX_RANK,          \
+                          "offless: give a first and a last bound for each of 1 to 7 indices"), \
      offless_priv_over(OFFLESS_PRIV_COUNT(__VA_ARGS__) / 2, OFFLESS_PRIV_INDICES(__VA_ARGS__)))
 
 /* The bounds of any array, descriptor or record array; and those of a region. */

@@ -1,5 +1,5 @@
-/* Running a user's kernel on the CPU. The range is cut into parts that depend on it alone, and their
- * totals are folded in order, so the number of threads never changes a result. */
+/* Running a user's kernel on the CPU. The range is cut into parts that depend on it alone, and
+ * their totals are folded in order, so the number of threads never changes a result. */
 #include "work.h"
 
 #include <alloca.h>
@@ -22,7 +22,7 @@ typedef struct division {
 /* Cuts the slowest levels, so that a thread's parts lie together in memory. */
 static void divide(division *out, const offless_priv_job *job)
 {
-    int64_t wanted = job->tally_count != 0       ? job->points / PART_POINTS_WITH_LANES
+    int64_t wanted = job->tally_count != 0        ? job->points / PART_POINTS_WITH_LANES
                      : job->kernel->share != NULL ? job->points / PART_POINTS
                                                   : 1;
     wanted = wanted < 1 ? 1 : wanted > MOST_PARTS ? MOST_PARTS : wanted;

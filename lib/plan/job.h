@@ -76,8 +76,8 @@ OFFLESS_PRIV_INLINE void offless_priv_settle(const offless_priv_tally *tally,
     tally->location->rank = found;
     for (int d = 0; d < OFFLESS_MAX_RANK; d++)
         tally->location->index[d] =
-            d < found ? range->first[d] + (int64_t)(total.ordinal / range->weight[d] %
-                                                    (uint64_t)range->length[d])
+            d < found ? range->first[d] +
+                            (int64_t)(total.ordinal / range->weight[d] % (uint64_t)range->length[d])
                       : 0;
 }
 

@@ -55,8 +55,7 @@ static bool reaches(search *s, int t, distance target, distance reach)
 }
 
 /* For the first operand of one plan and the second of another, or of the same. */
-static bool may_meet(const offless_priv_plan *first,
-                                               const offless_priv_plan *second)
+static bool may_meet(const offless_priv_plan *first, const offless_priv_plan *second)
 {
     search s = {.unit = first->unit > second->unit ? first->unit : second->unit};
     distance target = (distance)(uintptr_t)second->data[1] - (distance)(uintptr_t)first->data[0];

@@ -45,8 +45,9 @@ static void shape_box(int64_t *threads, const int64_t *tiles, int rank, int64_t 
     threads[0] = tiles[0] < least(2 * width, all + 1) ? tiles[0] : width;
     int64_t room = all / threads[0];
     for (int level = 1; level < rank; level++) {
-        threads[level] =
-            tiles[level] <= room ? tiles[level] : divide_up(tiles[level], divide_up(tiles[level], room));
+        threads[level] = tiles[level] <= room
+                             ? tiles[level]
+                             : divide_up(tiles[level], divide_up(tiles[level], room));
         room /= threads[level];
     }
 }
@@ -74,15 +75,15 @@ bool offless_priv_tile(offless_priv_tiling *out, const offless_priv_job *job, ui
         all /= 2;
     int64_t tiles[OFFLESS_MAX_RANK] = {0};
     for (int level = 0; level < rank; level++)
-        tiles[level] = level < 3 && out->tile[level] != 1 ? divide_up(length[level], out->tile[level])
-                                                          : length[level];
+        tiles[level] = level < 3 && out->tile[level] != 1
+                           ? divide_up(length[level], out->tile[level])
+                           : length[level];
     int64_t threads[OFFLESS_MAX_RANK] = {0};
     shape_box(threads, tiles, rank, all, least(all, WIDTH));
 
     /* Two warps that share a sector would each write a part of it. */
     const size_t size = job->written_size;
-    if (many && out->tile[0] == 1 && threads[0] < tiles[0] && size != 0 &&
-        SECTOR % size == 0)
+    if (many && out->tile[0] == 1 && threads[0] < tiles[0] && size != 0 && SECTOR % size == 0)
         out->lead = (uint32_t)(job->written % SECTOR / size);
     tiles[0] += out->lead;
 

@@ -29,9 +29,9 @@ static offless_status copy_bounds(const char *who, const offless_priv_array_para
     return OFFLESS_OK;
 }
 
-static offless_status read_array(const char *who, offless_priv_operand *out, offless_region *storage,
-                                 const offless_priv_array_parameter *p, char *arguments,
-                                 offless_stream stream)
+static offless_status read_array(const char *who, offless_priv_operand *out,
+                                 offless_region *storage, const offless_priv_array_parameter *p,
+                                 char *arguments, offless_stream stream)
 {
     const uint32_t code = p->form.code;
     const void *const view = arguments + p->offset;
@@ -52,7 +52,8 @@ static offless_status read_array(const char *who, offless_priv_operand *out, off
     out->parameter = p;
     out->memory = array;
     if (OFFLESS_PRIV_IS_SPLIT(code)) {
-        *storage = offless_priv_bytes(offless_priv_whole(*array, code, words), OFFLESS_PRIV_LANES(code));
+        *storage =
+            offless_priv_bytes(offless_priv_whole(*array, code, words), OFFLESS_PRIV_LANES(code));
         out->memory = storage;
     }
     return OFFLESS_OK;

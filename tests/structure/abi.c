@@ -1,7 +1,7 @@
 /* The binary interface of liboffless.so.0, as today's headers give it. A failure here means that
  * programs built with an earlier release would break: add a function instead of changing one. */
 #include <criterion/criterion.h>
-#include <offless/liboffless.h>
+#include <offless/kernel.h>
 
 #define HAS_TYPE(expression, type) __builtin_types_compatible_p(__typeof__(expression), type)
 

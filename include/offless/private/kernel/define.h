@@ -12,22 +12,22 @@
 #include "device.h"
 #include "host.h"
 
-#define OFFLESS_PRIV_KERNEL(k, indices, ...)                                                    \
-    OFFLESS_PRIV_ASSERT(OFFLESS_PRIV_COUNT indices <= OFFLESS_MAX_RANK &&                       \
-                            OFFLESS_PRIV_COUNT_PARAMETERS(__VA_ARGS__) <=                       \
-                                OFFLESS_PRIV_MOST_PARAMETERS,                                   \
-                        "offless: a kernel has 1 to 7 indices and 1 to 32 parameters");         \
-    OFFLESS_PRIV_CONSTANTS(k, indices, __VA_ARGS__);                                            \
-    OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_REQUIRE_PARAMETER, k, __VA_ARGS__)                     \
-    OFFLESS_PRIV_FOR_TOTALS(OFFLESS_PRIV_REQUIRE_NUMBER, k, __VA_ARGS__)                        \
-    typedef struct k##_offless_priv_arguments {                                                 \
-        OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_MEMBER_, k, __VA_ARGS__)                              \
-    } k##_offless_priv_arguments;                                                               \
-    OFFLESS_PRIV_BODY(k, indices, __VA_ARGS__);                                                 \
-    OFFLESS_PRIV_POINT(k, indices, __VA_ARGS__)                                                 \
-    OFFLESS_PRIV_HOST_LOOPS(k, indices, __VA_ARGS__)                                            \
-    OFFLESS_PRIV_DEVICE_LOOPS(k, __VA_ARGS__)                                                   \
-    OFFLESS_PRIV_ENTRY(k, __VA_ARGS__)                                                          \
+#define OFFLESS_PRIV_KERNEL(k, indices, ...)                                            \
+    OFFLESS_PRIV_ASSERT(OFFLESS_PRIV_COUNT indices <= OFFLESS_MAX_RANK &&               \
+                            OFFLESS_PRIV_COUNT_PARAMETERS(__VA_ARGS__) <=               \
+                                OFFLESS_PRIV_MOST_PARAMETERS,                           \
+                        "offless: a kernel has 1 to 7 indices and 1 to 32 parameters"); \
+    OFFLESS_PRIV_CONSTANTS(k, indices, __VA_ARGS__);                                    \
+    OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_REQUIRE_PARAMETER, k, __VA_ARGS__)             \
+    OFFLESS_PRIV_FOR_TOTALS(OFFLESS_PRIV_REQUIRE_NUMBER, k, __VA_ARGS__)                \
+    typedef struct k##_offless_priv_arguments {                                         \
+        OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_MEMBER_, k, __VA_ARGS__)                      \
+    } k##_offless_priv_arguments;                                                       \
+    OFFLESS_PRIV_BODY(k, indices, __VA_ARGS__);                                         \
+    OFFLESS_PRIV_POINT(k, indices, __VA_ARGS__)                                         \
+    OFFLESS_PRIV_HOST_LOOPS(k, indices, __VA_ARGS__)                                    \
+    OFFLESS_PRIV_DEVICE_LOOPS(k, __VA_ARGS__)                                           \
+    OFFLESS_PRIV_ENTRY(k, __VA_ARGS__)                                                  \
     OFFLESS_PRIV_BODY(k, indices, __VA_ARGS__)
 
 /* ---- Constants ---- */
@@ -36,9 +36,9 @@
 
 /* The order is that of the first array that is written and has the kernel's rank, or else of the
  * first such that is read: 1 + its OFFLESS_COLUMN_MAJOR, or 0 if there is none. */
-#define OFFLESS_PRIV_ORDER_OF(k, type, given, wanted)                                          \
+#define OFFLESS_PRIV_ORDER_OF(k, type, given, wanted)                                             \
     (given) == (wanted) && OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE_OF(type)) == k##_offless_priv_rank \
-        ? 1 + (int)(OFFLESS_PRIV_CODE_OF(type) & OFFLESS_COLUMN_MAJOR)                         \
+        ? 1 + (int)(OFFLESS_PRIV_CODE_OF(type) & OFFLESS_COLUMN_MAJOR)                            \
         :
 #define OFFLESS_PRIV_ORDER_WRITTEN(k, type, name, role, reach) \
     OFFLESS_PRIV_ORDER_OF(k, type, (int)role, (int)OFFLESS_PRIV_ROLE_OUT)
@@ -49,44 +49,50 @@
 #define OFFLESS_PRIV_SLOT_OF(k, type, name, role, reach) k##_offless_priv_slot_##name,
 
 /* Arrays and reductions are each numbered from 0, by their slots. */
-#define OFFLESS_PRIV_CONSTANTS(k, indices, ...)                                                  \
-    enum { k##_offless_priv_rank = OFFLESS_PRIV_COUNT indices };                                 \
-    enum {                                                                                       \
-        k##_offless_priv_column_major =                                                          \
-            (OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_ORDER_WRITTEN, k, __VA_ARGS__)                 \
-                 OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_ORDER_READ, k, __VA_ARGS__) 0) == 2,       \
-        k##_offless_priv_wide = OFFLESS_PRIV_HAS(                                                \
-            OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_OR_CODE, k, __VA_ARGS__) 0U, OFFLESS_WIDE),     \
-        k##_offless_priv_placed = OFFLESS_PRIV_FOR_TOTALS(OFFLESS_PRIV_OR_PLACED, k, __VA_ARGS__) 0 \
-    };                                                                                           \
-    enum { OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_SLOT_OF, k, __VA_ARGS__) k##_offless_priv_arrays }; \
-    enum { OFFLESS_PRIV_FOR_TOTALS(OFFLESS_PRIV_SLOT_OF, k, __VA_ARGS__) k##_offless_priv_totals }; \
+#define OFFLESS_PRIV_CONSTANTS(k, indices, ...)                                               \
+    enum { k##_offless_priv_rank = OFFLESS_PRIV_COUNT indices };                              \
+    enum {                                                                                    \
+        k##_offless_priv_column_major =                                                       \
+            (OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_ORDER_WRITTEN, k, __VA_ARGS__)              \
+                 OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_ORDER_READ, k, __VA_ARGS__) 0) == 2,    \
+        k##_offless_priv_wide = OFFLESS_PRIV_HAS(                                             \
+            OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_OR_CODE, k, __VA_ARGS__) 0U, OFFLESS_WIDE),  \
+        k##_offless_priv_placed =                                                             \
+            OFFLESS_PRIV_FOR_TOTALS(OFFLESS_PRIV_OR_PLACED, k, __VA_ARGS__) 0                 \
+    };                                                                                        \
+    enum {                                                                                    \
+        OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_SLOT_OF, k, __VA_ARGS__) k##_offless_priv_arrays \
+    };                                                                                        \
+    enum {                                                                                    \
+        OFFLESS_PRIV_FOR_TOTALS(OFFLESS_PRIV_SLOT_OF, k, __VA_ARGS__) k##_offless_priv_totals \
+    };                                                                                        \
     typedef OFFLESS_PRIV_EITHER(k##_offless_priv_wide != 0, int64_t, int32_t) k##_offless_priv_index
 
-#define OFFLESS_PRIV_REQUIRE_PARAMETER(k, type, name, role, reach)                              \
-    OFFLESS_PRIV_ASSERT(OFFLESS_PRIV_REACH_COUNT reach <= 1 ||                                  \
-                            OFFLESS_PRIV_REACH_COUNT reach == 2 * k##_offless_priv_rank ||      \
-                            (OFFLESS_PRIV_REACH_COUNT reach < 2 * k##_offless_priv_rank &&      \
-                             OFFLESS_PRIV_REACH_COUNT reach ==                                  \
-                                 2 * OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE_OF(type))),            \
-                        "offless: the reach of " #name                                          \
-                        " must be one distance, or a low and a high one for each index");       \
-    OFFLESS_PRIV_ASSERT((int)role == (int)OFFLESS_PRIV_ROLE_IN ||                               \
-                            !OFFLESS_PRIV_IS_CONST(((type *)OFFLESS_PRIV_NULL)->data),          \
+#define OFFLESS_PRIV_REQUIRE_PARAMETER(k, type, name, role, reach)                                 \
+    OFFLESS_PRIV_ASSERT(                                                                           \
+        OFFLESS_PRIV_REACH_COUNT reach <= 1 ||                                                     \
+            OFFLESS_PRIV_REACH_COUNT reach == 2 * k##_offless_priv_rank ||                         \
+            (OFFLESS_PRIV_REACH_COUNT reach < 2 * k##_offless_priv_rank &&                         \
+             OFFLESS_PRIV_REACH_COUNT reach == 2 * OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE_OF(type))), \
+        "offless: the reach of " #name                                                             \
+        " must be one distance, or a low and a high one for each index");                          \
+    OFFLESS_PRIV_ASSERT((int)role == (int)OFFLESS_PRIV_ROLE_IN ||                                  \
+                            !OFFLESS_PRIV_IS_CONST(((type *)OFFLESS_PRIV_NULL)->data),             \
                         "offless: " #name " is OFFLESS_OUT, but its elements are const");
-#define OFFLESS_PRIV_REQUIRE_NUMBER(k, type, name, role, reach)                                 \
-    OFFLESS_PRIV_ASSERT(OFFLESS_PRIV_TYPE((type *)OFFLESS_PRIV_NULL) >= OFFLESS_BOOL &&         \
-                            OFFLESS_PRIV_TYPE((type *)OFFLESS_PRIV_NULL) <= OFFLESS_DOUBLE,     \
+#define OFFLESS_PRIV_REQUIRE_NUMBER(k, type, name, role, reach)                             \
+    OFFLESS_PRIV_ASSERT(OFFLESS_PRIV_TYPE((type *)OFFLESS_PRIV_NULL) >= OFFLESS_BOOL &&     \
+                            OFFLESS_PRIV_TYPE((type *)OFFLESS_PRIV_NULL) <= OFFLESS_DOUBLE, \
                         "offless: the reduction " #name " must be an integer, float or double");
 
 /* ---- The arguments ---- */
 
-#define OFFLESS_PRIV_MEMBER_offless_array(k, type, name, role, reach) \
-    type name; \
-    struct { \
-        OFFLESS_PRIV_INDEX_TYPE(*(type *)OFFLESS_PRIV_NULL) \
+#define OFFLESS_PRIV_MEMBER_offless_array(k, type, name, role, reach)               \
+    type name;                                                                      \
+    struct {                                                                        \
+        OFFLESS_PRIV_INDEX_TYPE(*(type *)OFFLESS_PRIV_NULL)                         \
         words[OFFLESS_PRIV_HAS(OFFLESS_PRIV_CODE_OF(type), OFFLESS_PRIV_DESCRIPTOR) \
-                  ? 2 * OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE_OF(type)) : 1]; \
+                  ? 2 * OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE_OF(type))               \
+                  : 1];                                                             \
     } offless_priv_pairs_##name;
 #define OFFLESS_PRIV_MEMBER_offless_value(k, type, name, role, reach) type name;
 #define OFFLESS_PRIV_MEMBER_offless_total(k, type, name, role, reach) type *name;
@@ -114,48 +120,48 @@
     , OFFLESS_PRIV_SPARE OFFLESS_PRIV_ARRAY_IN_BODY(k, type, role) name
 #define OFFLESS_PRIV_TAKE_offless_value(k, type, name, role, reach) \
     , OFFLESS_PRIV_SPARE OFFLESS_PRIV_VALUE_IN_BODY(type) name
-#define OFFLESS_PRIV_TAKE_offless_total(k, type, name, role, reach)      \
+#define OFFLESS_PRIV_TAKE_offless_total(k, type, name, role, reach)            \
     , OFFLESS_PRIV_SPARE const offless_priv_feeder offless_priv_feeder_##name, \
         OFFLESS_PRIV_SPARE type(*const offless_priv_sort_##name)[role]
 #define OFFLESS_PRIV_TAKE_offless_placed OFFLESS_PRIV_TAKE_offless_total
 
-#define OFFLESS_PRIV_BODY(k, indices, ...)                                                  \
-    OFFLESS_PRIV_INLINE void k##_offless_priv_body(                                         \
-        OFFLESS_PRIV_POINT_IN_BODY OFFLESS_PRIV_EACH(OFFLESS_PRIV_TAKE_INDEX, k,            \
-                                                     OFFLESS_PRIV_SPREAD indices)           \
-            OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_TAKE_, k, __VA_ARGS__))
+#define OFFLESS_PRIV_BODY(k, indices, ...)                                                       \
+    OFFLESS_PRIV_INLINE void k##_offless_priv_body(OFFLESS_PRIV_POINT_IN_BODY OFFLESS_PRIV_EACH( \
+        OFFLESS_PRIV_TAKE_INDEX, k,                                                              \
+        OFFLESS_PRIV_SPREAD indices) OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_TAKE_, k, __VA_ARGS__))
 
 #define OFFLESS_PRIV_PASS_INDEX(k, after, name) , offless_priv_i[k##_offless_priv_rank - 1 - after]
 #define OFFLESS_PRIV_PASS_offless_array(k, type, name, role, reach) \
     , OFFLESS_PRIV_ARRAY_FOR_BODY(k, type, name, role, reach)
 #define OFFLESS_PRIV_PASS_offless_value(k, type, name, role, reach) , offless_priv_a->name
-#define OFFLESS_PRIV_PASS_offless_total(k, type, name, role, reach)                            \
-    , offless_priv_feeder_of(offless_priv_t, k##_offless_priv_slot_##name, offless_priv_apart, \
-                             offless_priv_ordinal),                                            \
+#define OFFLESS_PRIV_PASS_offless_total(k, type, name, role, reach)                              \
+    ,                                                                                            \
+        offless_priv_feeder_of(offless_priv_t, k##_offless_priv_slot_##name, offless_priv_apart, \
+                               offless_priv_ordinal),                                            \
         OFFLESS_PRIV_NULL
 #define OFFLESS_PRIV_PASS_offless_placed OFFLESS_PRIV_PASS_offless_total
-#define OFFLESS_PRIV_ADD_WEIGHT(k, after, name)                         \
-    +(uint64_t)offless_priv_i[k##_offless_priv_rank - 1 - after] *      \
+#define OFFLESS_PRIV_ADD_WEIGHT(k, after, name)                    \
+    +(uint64_t)offless_priv_i[k##_offless_priv_rank - 1 - after] * \
         offless_priv_p->weight[k##_offless_priv_rank - 1 - after]
 
 /* It is given the arguments, the part of the range, the indices, and the totals that it feeds. */
-#define OFFLESS_PRIV_POINT(k, indices, ...)                                                      \
-    OFFLESS_PRIV_VERSIONED OFFLESS_PRIV_INLINE void k##_offless_priv_point(                                             \
-        OFFLESS_PRIV_SPARE const OFFLESS_PRIV_ARGUMENTS_FOR_POINT(k) *offless_priv_a,                     \
-        const offless_priv_part *offless_priv_p, const k##_offless_priv_index *offless_priv_i,   \
-        OFFLESS_PRIV_SPARE uint64_t *offless_priv_t,                                             \
-        OFFLESS_PRIV_SPARE int64_t offless_priv_apart,                                           \
-        OFFLESS_PRIV_SPARE OFFLESS_PRIV_SETTING(k) offless_priv_s)                               \
-    {                                                                                            \
-        OFFLESS_PRIV_SPARE const uint64_t offless_priv_ordinal =                                 \
-            k##_offless_priv_placed != 0                                                         \
-                ? offless_priv_p->origin OFFLESS_PRIV_EACH(OFFLESS_PRIV_ADD_WEIGHT, k,           \
-                                                           OFFLESS_PRIV_SPREAD indices)          \
-                : 0;                                                                             \
-        OFFLESS_PRIV_MAKE_POINT(k, indices)                                                      \
-        k##_offless_priv_body(OFFLESS_PRIV_POINT_FOR_BODY OFFLESS_PRIV_EACH(                     \
-            OFFLESS_PRIV_PASS_INDEX, k, OFFLESS_PRIV_SPREAD indices)                             \
-                                  OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_PASS_, k, __VA_ARGS__));     \
+#define OFFLESS_PRIV_POINT(k, indices, ...)                                                    \
+    OFFLESS_PRIV_VERSIONED OFFLESS_PRIV_INLINE void k##_offless_priv_point(                    \
+        OFFLESS_PRIV_SPARE const OFFLESS_PRIV_ARGUMENTS_FOR_POINT(k) * offless_priv_a,         \
+        const offless_priv_part *offless_priv_p, const k##_offless_priv_index *offless_priv_i, \
+        OFFLESS_PRIV_SPARE uint64_t *offless_priv_t,                                           \
+        OFFLESS_PRIV_SPARE int64_t offless_priv_apart,                                         \
+        OFFLESS_PRIV_SPARE OFFLESS_PRIV_SETTING(k) offless_priv_s)                             \
+    {                                                                                          \
+        OFFLESS_PRIV_SPARE const uint64_t offless_priv_ordinal =                               \
+            k##_offless_priv_placed != 0                                                       \
+                ? offless_priv_p->origin OFFLESS_PRIV_EACH(OFFLESS_PRIV_ADD_WEIGHT, k,         \
+                                                           OFFLESS_PRIV_SPREAD indices)        \
+                : 0;                                                                           \
+        OFFLESS_PRIV_MAKE_POINT(k, indices)                                                    \
+        k##_offless_priv_body(OFFLESS_PRIV_POINT_FOR_BODY OFFLESS_PRIV_EACH(                   \
+            OFFLESS_PRIV_PASS_INDEX, k, OFFLESS_PRIV_SPREAD indices)                           \
+                                  OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_PASS_, k, __VA_ARGS__));   \
     }
 
 /* ---- The function that users call ---- */

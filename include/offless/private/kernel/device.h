@@ -1,8 +1,8 @@
 /* Private: a kernel's loops on a GPU, and their launch.
  *
  * A thread takes a tile of neighbouring points. Where the whole tile is inside the range, the body
- * is unrolled over it, and nvcc shares the points' loads and has many in flight. Any other tile, and
- * the version that assumes nothing, take one point at a time.
+ * is unrolled over it, and nvcc shares the points' loads and has many in flight. Any other tile,
+ * and the version that assumes nothing, take one point at a time.
  *
  * nvcc trusts restrict only on a __global__ function's own parameters. An array that is written is
  * passed there once for each point of a tile, which tells it that the points are independent too.
@@ -32,34 +32,38 @@ template <class Reach> constexpr bool offless_priv_is_wide()
 }
 
 /* Asks for the element at the point before any body of the tile runs, so that a thread waits for
- * memory once. One that is read is prefetched. One that is written is loaded, in case the body reads
- * it too: nvcc then reuses the value, and otherwise ptxas drops the load. */
+ * memory once. One that is read is prefetched. One that is written is loaded, in case the body
+ * reads it too: nvcc then reuses the value, and otherwise ptxas drops the load. */
 template <class Reach, int... d, class Near, class Index>
 static __device__ __forceinline__ void offless_priv_load_early(const Near &v, const Index *point)
 {
     constexpr int rank = OFFLESS_PRIV_RANK(offless_priv_sums<Near>::code);
     typedef __typeof__(*v.data) Element;
     if constexpr (sizeof...(d) < (size_t)rank) {
-        if constexpr (rank == offless_priv_indices<Near> && !OFFLESS_PRIV_IS_SPLIT(offless_priv_sums<Near>::code))
+        if constexpr (rank == offless_priv_indices<Near> &&
+                      !OFFLESS_PRIV_IS_SPLIT(offless_priv_sums<Near>::code))
             offless_priv_load_early<Reach, d..., sizeof...(d)>(v, point);
     } else if constexpr (((offless_priv_trust<Near, Reach, true, d>::verified &&
                            offless_priv_trust<Near, Reach, true, d>::low <= 0 &&
                            offless_priv_trust<Near, Reach, true, d>::high >= 0) &&
                           ...)) {
-        [[maybe_unused]] const Element *const at = offless_priv_find<0>(v, nullptr, nullptr, 0, point[d]...);
+        [[maybe_unused]] const Element *const at =
+            offless_priv_find<0>(v, nullptr, nullptr, 0, point[d]...);
         if constexpr (offless_priv_is_input<Near>)
             asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(at)));
         else if constexpr (offless_priv_same<Element, double>)
             asm volatile("" ::"d"(*at));
         else if constexpr (offless_priv_same<Element, float>)
             asm volatile("" ::"f"(*at));
-        else if constexpr (offless_priv_same<Element, int32_t> || offless_priv_same<Element, uint32_t>)
+        else if constexpr (offless_priv_same<Element, int32_t> ||
+                           offless_priv_same<Element, uint32_t>)
             asm volatile("" ::"r"(*at));
     }
 }
 
 /* The dimension on a level. */
-template <class Kernel> static __device__ __forceinline__ constexpr int offless_priv_dim_on(int level)
+template <class Kernel>
+static __device__ __forceinline__ constexpr int offless_priv_dim_on(int level)
 {
     return Kernel::column_major ? level : Kernel::rank - 1 - level;
 }
@@ -85,8 +89,8 @@ offless_priv_unroll(const typename Kernel::held &a, const offless_priv_tiling &t
 {
     constexpr int rows = Kernel::rows;
     Index point[Kernel::rank];
-    offless_priv_step<Kernel>(point, anchor, Kernel::rank == 1 ? (Index)(n * apart) : 0,
-                              n % rows, n / rows);
+    offless_priv_step<Kernel>(point, anchor, Kernel::rank == 1 ? (Index)(n * apart) : 0, n % rows,
+                              n / rows);
     Kernel::load_early(&a, point, {anchor, data[n], nullptr});
     if constexpr (n > 0)
         offless_priv_unroll<Kernel, n - 1>(a, t, apart, data, anchor, totals);
@@ -122,7 +126,8 @@ offless_priv_run_tile(const typename Kernel::held &a, const offless_priv_tiling 
                                            : of_box * threads + in_box;
         const Count length = (Count)t.part.length[offless_priv_dim_on<Kernel>(level)];
         inside &= position < length;
-        anchor[offless_priv_dim_on<Kernel>(level)] = (Index)((Count)t.part.first[offless_priv_dim_on<Kernel>(level)] + position);
+        anchor[offless_priv_dim_on<Kernel>(level)] =
+            (Index)((Count)t.part.first[offless_priv_dim_on<Kernel>(level)] + position);
         if (level < 3)
             left[level] = length - position;
     }
@@ -133,7 +138,8 @@ offless_priv_run_tile(const typename Kernel::held &a, const offless_priv_tiling 
 #ifndef __CUDACC_DEBUG__
     if constexpr (assumes) {
         if (t.tiled && left[0] > (width - 1) * apart && left[1] >= rows && left[2] >= planes) {
-            offless_priv_unroll<Kernel, width * rows * planes - 1>(a, t, apart, data, anchor, totals);
+            offless_priv_unroll<Kernel, width * rows * planes - 1>(a, t, apart, data, anchor,
+                                                                   totals);
             return;
         }
     }
@@ -148,7 +154,8 @@ offless_priv_run_tile(const typename Kernel::held &a, const offless_priv_tiling 
     do {
         Index point[rank];
         offless_priv_step<Kernel>(point, anchor, (Index)x, row, plane);
-        Kernel::template point<assumes>(&a, &t.part, point, totals, {anchor, assumes ? data[0] : nullptr, nullptr});
+        Kernel::template point<assumes>(&a, &t.part, point, totals,
+                                        {anchor, assumes ? data[0] : nullptr, nullptr});
         x += apart;
         if (x >= end) {
             x = 0;
@@ -187,7 +194,8 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
     }
 }
 
-/* Whether the tiled version is short of registers, which costs a heavy body more than tiles gain. */
+/* Whether the tiled version is short of registers, which costs a heavy body more than tiles gain.
+ */
 [[maybe_unused]] static bool offless_priv_spills(const void *tiled, const void *general)
 {
     cudaFuncAttributes with, without;
@@ -199,7 +207,8 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
     return false;
 }
 
-/* The caller's own CUDA runtime launches, since the library's knows none of the caller's kernels. */
+/* The caller's own CUDA runtime launches, since the library's knows none of the caller's kernels.
+ */
 [[maybe_unused]] static int offless_priv_launch_blocks(const void *kernel, void **arguments,
                                                        const offless_priv_tiling *t,
                                                        offless_stream stream)

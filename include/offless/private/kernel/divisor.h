@@ -1,4 +1,5 @@
-/* Private: dividing numbers below 2^31 by a run-time constant, with a multiplication and a shift. */
+/* Private: dividing numbers below 2^31 by a run-time constant, with a multiplication and a shift.
+ */
 #ifndef OFFLESS_PRIV_KERNEL_DIVISOR_H
 #define OFFLESS_PRIV_KERNEL_DIVISOR_H
 
@@ -13,8 +14,8 @@ static inline __attribute__((unused)) offless_priv_divisor offless_priv_divisor_
     const uint64_t d = (uint64_t)value;
     const uint32_t shift = d == 1 ? 0 : 64 - (uint32_t)__builtin_clzll(d - 1);
     const uint64_t excess = ((uint64_t)1 << shift) - d;
-    const offless_priv_divisor by = {(uint32_t)d, excess == 0 ? 1 : (uint32_t)((excess << 32) / d + 1),
-                                     shift};
+    const offless_priv_divisor by = {(uint32_t)d,
+                                     excess == 0 ? 1 : (uint32_t)((excess << 32) / d + 1), shift};
     return by;
 }
 

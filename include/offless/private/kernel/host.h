@@ -32,14 +32,15 @@ __attribute__((unused)) static void offless_priv_share(int count, void (*work)(v
 #define OFFLESS_PRIV_QUIETLY _Pragma("clang diagnostic ignored \"-Wpass-failed\"")
 #else
 #define OFFLESS_PRIV_INDEPENDENT_1 _Pragma("GCC ivdep")
-#define OFFLESS_PRIV_VECTORISED __attribute__((optimize("tree-vectorize", "vect-cost-model=dynamic")))
+#define OFFLESS_PRIV_VECTORISED \
+    __attribute__((optimize("tree-vectorize", "vect-cost-model=dynamic")))
 #define OFFLESS_PRIV_QUIETLY
 #endif
 
 /* The dimension on a level; on level 1 of rank 1, the one on level 0. */
-#define OFFLESS_PRIV_ON_LEVEL(k, level)                                   \
-    ((level) >= k##_offless_priv_rank          ? 0                        \
-     : k##_offless_priv_column_major != 0 ? (level)                       \
+#define OFFLESS_PRIV_ON_LEVEL(k, level)             \
+    ((level) >= k##_offless_priv_rank     ? 0       \
+     : k##_offless_priv_column_major != 0 ? (level) \
                                           : k##_offless_priv_rank - 1 - (level))
 
 /* Steps the indices of levels 2 and up, which count from the part's first; false after the last. */
@@ -56,15 +57,15 @@ OFFLESS_PRIV_INLINE bool offless_priv_next_plane(int64_t *position, const offles
     return !carry;
 }
 
-#define OFFLESS_PRIV_HOST_INDEX(k, after, name)                                                 \
-    k##_offless_priv_rank - 1 - after == OFFLESS_PRIV_ON_LEVEL(k, 0)                            \
-        ? offless_priv_start + offless_priv_lane                                                \
-        : (k##_offless_priv_index)(offless_priv_p.first[k##_offless_priv_rank - 1 - after] +    \
+#define OFFLESS_PRIV_HOST_INDEX(k, after, name)                                              \
+    k##_offless_priv_rank - 1 - after == OFFLESS_PRIV_ON_LEVEL(k, 0)                         \
+        ? offless_priv_start + offless_priv_lane                                             \
+        : (k##_offless_priv_index)(offless_priv_p.first[k##_offless_priv_rank - 1 - after] + \
                                    offless_priv_n[k##_offless_priv_rank - 1 - after]),
-#define OFFLESS_PRIV_HOST_EXACT(k, after, name)                                                 \
-    offless_priv_p.first[k##_offless_priv_rank - 1 - after] +                                   \
-        (k##_offless_priv_rank - 1 - after == OFFLESS_PRIV_ON_LEVEL(k, 0)                       \
-             ? offless_priv_width - offless_priv_left + offless_priv_lane                       \
+#define OFFLESS_PRIV_HOST_EXACT(k, after, name)                           \
+    offless_priv_p.first[k##_offless_priv_rank - 1 - after] +             \
+        (k##_offless_priv_rank - 1 - after == OFFLESS_PRIV_ON_LEVEL(k, 0) \
+             ? offless_priv_width - offless_priv_left + offless_priv_lane \
              : offless_priv_n[k##_offless_priv_rank - 1 - after]),
 
 /* The version that assumes no overlap takes each array's elements as a restrict parameter. */

@@ -62,11 +62,11 @@ typedef struct offless_priv_part {
 typedef struct offless_priv_tiling {
     offless_priv_part part;
     offless_priv_divisor threads[OFFLESS_MAX_RANK], boxes[OFFLESS_MAX_RANK];
-    uint32_t box_threads;    /* The product of `threads`. */
-    uint32_t box_count;      /* The product of `boxes`. */
-    uint32_t tile[3];        /* Its points on each level; on level 0 they lie threads[0] apart. */
-    bool tiled;              /* That is the kernel's own tile, over which its body is unrolled. */
-    uint32_t lead;           /* Positions before the range at which the boxes of level 0 start. */
+    uint32_t box_threads; /* The product of `threads`. */
+    uint32_t box_count;   /* The product of `boxes`. */
+    uint32_t tile[3];     /* Its points on each level; on level 0 they lie threads[0] apart. */
+    bool tiled;           /* That is the kernel's own tile, over which its body is unrolled. */
+    uint32_t lead;        /* Positions before the range at which the boxes of level 0 start. */
     uint32_t blocks, block_threads;
     uint64_t *partials; /* For each reduction, a value and an ordinal from each block. */
 } offless_priv_tiling;
@@ -96,12 +96,13 @@ OFFLESS_API offless_status offless_priv_run(const offless_priv_kernel *kernel,
 #define OFFLESS_PRIV_TABLE_LENGTH 16
 
 /* Whether an array with no reach is likely to contain the range of a kernel of this rank. */
-#define OFFLESS_PRIV_AND_IS_LONG(unused, after, d)                            \
+#define OFFLESS_PRIV_AND_IS_LONG(unused, after, d)                              \
     &&(d >= rank || (OFFLESS_PRIV_STORED_LENGTHS(form->code) >> d & 1U) != 0 || \
        form->fixed[d].length > OFFLESS_PRIV_TABLE_LENGTH)
 OFFLESS_PRIV_FOLDED bool offless_priv_is_presumed(const offless_priv_form *form, int rank)
 {
-    return OFFLESS_PRIV_RANK(form->code) >= rank OFFLESS_PRIV_EACH(OFFLESS_PRIV_AND_IS_LONG, ~, 0, 1, 2, 3, 4, 5, 6);
+    return OFFLESS_PRIV_RANK(form->code) >=
+           rank OFFLESS_PRIV_EACH(OFFLESS_PRIV_AND_IS_LONG, ~, 0, 1, 2, 3, 4, 5, 6);
 }
 
 /* The least and the greatest distance from the point, along index d, that a reach names. */

@@ -19,23 +19,19 @@
 #define OFFLESS_PRIV_VERSION(assumes)
 #define OFFLESS_PRIV_SETTING(k) const int64_t *
 #define OFFLESS_PRIV_HOST_SETTING(k, exact) exact
-#define OFFLESS_PRIV_MAKE_POINT(k, indices)                                             \
-    const offless_priv_point offless_priv_at = {                                        \
-        k##_offless_priv_rank,                                                          \
-        k##_offless_priv_wide,                                                          \
-        offless_priv_p->first,                                                          \
-        offless_priv_p->length,                                                         \
-        offless_priv_s,                                                                 \
-        offless_priv_i};
+#define OFFLESS_PRIV_MAKE_POINT(k, indices)                                                    \
+    const offless_priv_point offless_priv_at = {k##_offless_priv_rank, k##_offless_priv_wide,  \
+                                                offless_priv_p->first, offless_priv_p->length, \
+                                                offless_priv_s,        offless_priv_i};
 #define OFFLESS_PRIV_POINT_FOR_BODY &offless_priv_at
 #define OFFLESS_PRIV_ARRAY_FOR_BODY(k, type, name, role, reach) offless_priv_a->name
 
 /* A descriptor gets the copy of its bounds, which no store can change. */
-#define OFFLESS_PRIV_PREPARE(k, type, name, role, reach)                                     \
-    offless_priv_prepare(                                                                      \
-        &offless_priv_a.name, offless_priv_a.offless_priv_pairs_##name.words,                        \
-        &(const offless_priv_form)OFFLESS_PRIV_FORM_IN(offless_priv_a.name.offless_priv_tag),  \
-        &(const offless_priv_stencil)OFFLESS_PRIV_STENCIL reach, &offless_priv_p,              \
+#define OFFLESS_PRIV_PREPARE(k, type, name, role, reach)                                      \
+    offless_priv_prepare(                                                                     \
+        &offless_priv_a.name, offless_priv_a.offless_priv_pairs_##name.words,                 \
+        &(const offless_priv_form)OFFLESS_PRIV_FORM_IN(offless_priv_a.name.offless_priv_tag), \
+        &(const offless_priv_stencil)OFFLESS_PRIV_STENCIL reach, &offless_priv_p,             \
         OFFLESS_CHECKS ? k##_offless_priv_rank : 0, offless_priv_assumes);
 
 /* clang does not carry what a branch has shown into a loop, and gcc drops a mere assumption. */

@@ -1,6 +1,6 @@
 /* Private: near.h for C++17 and nvcc. A body gets each array as a type derived from its own, which
- * also holds the point and the verified reach. Once the body is inlined, the distance from the point
- * to an index such as `i - 1` is a constant, and so is whether it lies within the reach. */
+ * also holds the point and the verified reach. Once the body is inlined, the distance from the
+ * point to an index such as `i - 1` is a constant, and so is whether it lies within the reach. */
 #ifndef OFFLESS_PRIV_KERNEL_NEAR_CXX_H
 #define OFFLESS_PRIV_KERNEL_NEAR_CXX_H
 
@@ -28,8 +28,7 @@ template <class View, class Index, int rank> struct offless_priv_near : View {
 
 template <class Tag, class = void> struct offless_priv_input_tag : Tag {
 };
-template <class Tag>
-struct offless_priv_input_tag<Tag, decltype((void)Tag::record)> : Tag {
+template <class Tag> struct offless_priv_input_tag<Tag, decltype((void)Tag::record)> : Tag {
     const __typeof__(*((Tag *)nullptr)->record) *record;
 };
 
@@ -49,7 +48,8 @@ constexpr bool offless_priv_is_parameter<offless_priv_near<View, Index, rank>> =
 
 template <class View, class Index, int rank, int role>
 using offless_priv_in_body =
-    typename offless_priv_choose<role == OFFLESS_PRIV_ROLE_IN, offless_priv_input<View, Index, rank>,
+    typename offless_priv_choose<role == OFFLESS_PRIV_ROLE_IN,
+                                 offless_priv_input<View, Index, rank>,
                                  offless_priv_near<View, Index, rank>>::type;
 
 template <class View, class Index, int rank>
@@ -77,7 +77,8 @@ template <class Index> struct offless_priv_setting {
 };
 
 template <class Reach, bool assumes, int d, class Near, class Index>
-OFFLESS_PRIV_METHOD void offless_priv_surround(Near &near, const Index *point, offless_priv_setting<Index> setting)
+OFFLESS_PRIV_METHOD void offless_priv_surround(Near &near, const Index *point,
+                                               offless_priv_setting<Index> setting)
 {
     typedef offless_priv_trust<Near, Reach, assumes, d> trust;
     typedef decltype(Near::offless_priv_tag::index) Own;
@@ -86,12 +87,13 @@ OFFLESS_PRIV_METHOD void offless_priv_surround(Near &near, const Index *point, o
     near.offless_priv_around[d].span = trust::span;
     if constexpr (!offless_priv_sums<Near>::on_device)
         near.offless_priv_around[d].exact = setting.exact[d];
-    else if constexpr (                  d < OFFLESS_PRIV_RANK(offless_priv_sums<Near>::code)) {
+    else if constexpr (d < OFFLESS_PRIV_RANK(offless_priv_sums<Near>::code)) {
         typedef typename trust::axis axis;
         Own first = (Own)axis::first;
         Own stride = (Own)axis::stride;
         if constexpr (axis::loaded) {
-            const offless_dim dim = offless_priv_descriptor_dim(offless_priv_sums<Near>::code, near.bounds, d);
+            const offless_dim dim =
+                offless_priv_descriptor_dim(offless_priv_sums<Near>::code, near.bounds, d);
             first = (Own)dim.first;
             stride = (Own)dim.stride;
         } else {
@@ -101,7 +103,8 @@ OFFLESS_PRIV_METHOD void offless_priv_surround(Near &near, const Index *point, o
                 stride = near.offless_priv_storage[axis::stride_at];
         }
         constexpr int within = trust::low > 0 ? trust::low : trust::high < 0 ? trust::high : 0;
-        near.offless_priv_around[d].anchor = trust::verified ? (Own)(setting.anchor[d] + within) : first;
+        near.offless_priv_around[d].anchor =
+            trust::verified ? (Own)(setting.anchor[d] + within) : first;
         if constexpr (trust::verified)
             near.offless_priv_anchor += (near.offless_priv_around[d].anchor - first) * stride;
     }
@@ -142,15 +145,19 @@ using offless_priv_value_in_body =
 #define OFFLESS_PRIV_ARGUMENTS_FOR_POINT(k) offless_priv_held
 #define OFFLESS_PRIV_VERSION(assumes) <assumes>
 #define OFFLESS_PRIV_SETTING(k) offless_priv_setting<k##_offless_priv_index>
-#define OFFLESS_PRIV_HOST_SETTING(k, exact) OFFLESS_PRIV_SETTING(k){nullptr, nullptr, exact}
+#define OFFLESS_PRIV_HOST_SETTING(k, exact) \
+    OFFLESS_PRIV_SETTING(k)                 \
+    {                                       \
+        nullptr, nullptr, exact             \
+    }
 #define OFFLESS_PRIV_MAKE_POINT(k, indices)
 #define OFFLESS_PRIV_POINT_FOR_BODY 0
 #define OFFLESS_PRIV_REACH_TYPE(reach) offless_priv_reach_of<OFFLESS_PRIV_SPREAD reach>
-#define OFFLESS_PRIV_ARRAY_FOR_BODY(k, type, name, role, reach)                        \
+#define OFFLESS_PRIV_ARRAY_FOR_BODY(k, type, name, role, reach)                          \
     offless_priv_bring<OFFLESS_PRIV_NEAR(k, type, role), OFFLESS_PRIV_REACH_TYPE(reach), \
-                       offless_priv_assumes, k##_offless_priv_slot_##name>(            \
-        offless_priv_a->name, offless_priv_a->offless_priv_pairs_##name.words, #name, offless_priv_i, \
-        offless_priv_s)
+                       offless_priv_assumes, k##_offless_priv_slot_##name>(              \
+        offless_priv_a->name, offless_priv_a->offless_priv_pairs_##name.words, #name,    \
+        offless_priv_i, offless_priv_s)
 #define OFFLESS_PRIV_PREPARE(k, type, name, role, reach)
 
 #endif

@@ -2,9 +2,9 @@
  *
  * A parameter is (kind, type, name, role, reach). Its kind is offless_array, offless_value,
  * offless_total, or offless_placed for a total with a location: words that no user's macro has.
- * OFFLESS_PRIV_FOR_ARRAYS(f, kernel, parameters) expands f(kernel, type, name, role, reach) for each
- * array, and OFFLESS_PRIV_FOR_TOTALS for each reduction. OFFLESS_PRIV_FOR_ALL does so for every
- * parameter, with its kind pasted to the end of `f`.
+ * OFFLESS_PRIV_FOR_ARRAYS(f, kernel, parameters) expands f(kernel, type, name, role, reach) for
+ * each array, and OFFLESS_PRIV_FOR_TOTALS for each reduction. OFFLESS_PRIV_FOR_ALL does so for
+ * every parameter, with its kind pasted to the end of `f`.
  */
 #ifndef OFFLESS_PRIV_KERNEL_PARAMETERS_H
 #define OFFLESS_PRIV_KERNEL_PARAMETERS_H

@@ -47,7 +47,7 @@ OFFLESS_PRIV_INLINE double offless_priv_real_of(uint64_t bits)
 OFFLESS_PRIV_INLINE offless_priv_partial offless_priv_no_total(int role)
 {
     const offless_priv_partial none = {role == OFFLESS_PRIV_ROLE_SUM ? 0 : ~OFFLESS_PRIV_SIGN_BIT,
-                                     OFFLESS_PRIV_NOWHERE};
+                                       OFFLESS_PRIV_NOWHERE};
     return none;
 }
 
@@ -106,19 +106,20 @@ OFFLESS_PRIV_INLINE offless_priv_feeder offless_priv_feeder_of(uint64_t *totals,
 }
 
 /* Beside its feeder, a body has a null pointer to `type[role]`, from which this learns both. */
-#define OFFLESS_PRIV_REDUCE(name, number)                                                    \
-    OFFLESS_PRIV_FEED(offless_priv_feeder_##name, offless_priv_sort_##name,                  \
+#define OFFLESS_PRIV_REDUCE(name, number)                                                          \
+    OFFLESS_PRIV_FEED(offless_priv_feeder_##name, offless_priv_sort_##name,                        \
                       (int)(sizeof *offless_priv_sort_##name / sizeof **offless_priv_sort_##name), \
                       OFFLESS_PRIV_TYPE(*offless_priv_sort_##name), number)
-#define OFFLESS_PRIV_FEED(feeder, sort, role, type, number)                                  \
-    do {                                                                                     \
-        const __typeof__(**sort) offless_priv_fed = number;                                  \
-        offless_priv_fold(feeder.value, feeder.ordinal,                                      \
-                          offless_priv_value_of(OFFLESS_PRIV_IS_REAL(type)                   \
-                                                    ? offless_priv_bits_of((double)offless_priv_fed) \
-                                                    : (uint64_t)offless_priv_fed,            \
-                                                role, type),                                 \
-                          feeder.here, role, type);                                          \
+#define OFFLESS_PRIV_FEED(feeder, sort, role, type, number)                            \
+    do {                                                                               \
+        const __typeof__(**sort) offless_priv_fed = number;                            \
+        offless_priv_fold(                                                             \
+            feeder.value, feeder.ordinal,                                              \
+            offless_priv_value_of(OFFLESS_PRIV_IS_REAL(type)                           \
+                                      ? offless_priv_bits_of((double)offless_priv_fed) \
+                                      : (uint64_t)offless_priv_fed,                    \
+                                  role, type),                                         \
+            feeder.here, role, type);                                                  \
     } while (0)
 
 #ifdef __CUDACC__
@@ -132,8 +133,8 @@ offless_priv_fold_block(offless_priv_partial total, int role, int type)
         for (int apart = 16; apart > 0; apart /= 2)
             offless_priv_fold(
                 &total.value, &total.ordinal, __shfl_down_sync(~0U, total.value, apart),
-                OFFLESS_PRIV_IS_PLACED(role) ? __shfl_down_sync(~0U, total.ordinal, apart) : 0, role,
-                type);
+                OFFLESS_PRIV_IS_PLACED(role) ? __shfl_down_sync(~0U, total.ordinal, apart) : 0,
+                role, type);
         if (round == 1)
             break;
         /* The first warp may still be reading an earlier reduction's. */

@@ -43,16 +43,16 @@
             (const __typeof__(OFFLESS_PRIV_FIELDS(a)->offless_priv_plain)[1]){value}), \
         OFFLESS_PRIV_WITH(OFFLESS_PRIV_SET_AS, OFFLESS_PRIV_FRESH, a, value, site, __VA_ARGS__))
 
-#define OFFLESS_PRIV_FIELD_AS(v, a, field, site, ...)                             \
-    __extension__({                                                               \
-        OFFLESS_PRIV_LOCATE(v, a, site, __VA_ARGS__);                             \
-        __typeof__(&v.offless_priv_tag->record->field) const v##_field = \
-            OFFLESS_PRIV_LANES_OF(v) == 0 \
-                ? &OFFLESS_PRIV_AS_STRUCT(v)->field \
+#define OFFLESS_PRIV_FIELD_AS(v, a, field, site, ...)                                 \
+    __extension__({                                                                   \
+        OFFLESS_PRIV_LOCATE(v, a, site, __VA_ARGS__);                                 \
+        __typeof__(&v.offless_priv_tag->record->field) const v##_field =              \
+            OFFLESS_PRIV_LANES_OF(v) == 0                                             \
+                ? &OFFLESS_PRIV_AS_STRUCT(v)->field                                   \
                 : (__typeof__(&v.offless_priv_tag->record->field))offless_priv_reach( \
-                      v.data, v##_spot, OFFLESS_PRIV_FIELD_OFFSET(v, field), \
-                      OFFLESS_PRIV_FIELD_SIZE(v, field)); \
-        (OFFLESS_PRIV_GUARDED(OFFLESS_PRIV_IS_INPUT(a), v##_field)) v##_field; \
+                      v.data, v##_spot, OFFLESS_PRIV_FIELD_OFFSET(v, field),          \
+                      OFFLESS_PRIV_FIELD_SIZE(v, field));                             \
+        (OFFLESS_PRIV_GUARDED(OFFLESS_PRIV_IS_INPUT(a), v##_field)) v##_field;        \
     })
 
 #define OFFLESS_PRIV_GET_AS(v, a, site, ...)                                         \
@@ -69,7 +69,8 @@
 #define OFFLESS_PRIV_SET_AS(v, a, value, site, ...)                                       \
     __extension__({                                                                       \
         OFFLESS_PRIV_LOCATE(v, a, site, __VA_ARGS__);                                     \
-        _Static_assert(!OFFLESS_PRIV_IS_CONST(v.data) && !OFFLESS_PRIV_IS_INPUT(a), OFFLESS_PRIV_CONST_RECORDS);       \
+        _Static_assert(!OFFLESS_PRIV_IS_CONST(v.data) && !OFFLESS_PRIV_IS_INPUT(a),       \
+                       OFFLESS_PRIV_CONST_RECORDS);                                       \
         const __typeof__(OFFLESS_PRIV_FIELDS(v)->offless_priv_plain) v##_value = (value); \
         if (OFFLESS_PRIV_LANES_OF(v) == 0)                                                \
             *OFFLESS_PRIV_AS_STRUCT(v) = v##_value;                                       \

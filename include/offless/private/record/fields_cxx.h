@@ -112,7 +112,8 @@ template <class View, class... Given>
 OFFLESS_PRIV_METHOD void offless_priv_set(const View &v, const offless_priv_record_of<View> &value,
                                           offless_priv_site site, Given... x)
 {
-    static_assert(!OFFLESS_PRIV_IS_CONST(v.data) && !offless_priv_is_input<View>, OFFLESS_PRIV_CONST_RECORDS);
+    static_assert(!OFFLESS_PRIV_IS_CONST(v.data) && !offless_priv_is_input<View>,
+                  OFFLESS_PRIV_CONST_RECORDS);
     const auto place = offless_priv_locate(v, site, x...);
     if constexpr (OFFLESS_PRIV_LANES_OF(v) == 0)
         v.data[place] = value;

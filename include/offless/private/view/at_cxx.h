@@ -44,7 +44,8 @@ struct offless_priv_integer<Given, true> : offless_priv_integer<__underlying_typ
 
 /* The type of an offset, and of its terms as they are summed: see offless_priv_origin_part. */
 template <class View> struct offless_priv_sums {
-    static constexpr uint32_t code = OFFLESS_PRIV_CODE_IN((typename View::offless_priv_tag *)nullptr);
+    static constexpr uint32_t code =
+        OFFLESS_PRIV_CODE_IN((typename View::offless_priv_tag *)nullptr);
     static constexpr bool wide = OFFLESS_PRIV_HAS(code, OFFLESS_WIDE);
     static constexpr bool descriptor = OFFLESS_PRIV_HAS(code, OFFLESS_PRIV_DESCRIPTOR);
 #ifdef OFFLESS_PRIV_DEVICE
@@ -271,7 +272,7 @@ OFFLESS_PRIV_METHOD auto offless_priv_offset(const View &v, offless_priv_site si
 }
 }
 
-#define OFFLESS_PRIV_ADDRESS(a, name, ...)                                                 \
+#define OFFLESS_PRIV_ADDRESS(a, name, ...)                                                        \
     offless_priv_find<OFFLESS_CHECKS ? OFFLESS_PRIV_CHECKED : 0>(a, OFFLESS_PRIV_SITE_TEXT(name), \
                                                                  nullptr, 0, __VA_ARGS__)
 

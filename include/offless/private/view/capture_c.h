@@ -57,25 +57,27 @@
 
 /* The first way keeps a compound literal in `a` alive (see erased.h); the second is the usual one.
  */
-#define OFFLESS_PRIV_ADDRESS(a, name, ...) OFFLESS_PRIV_ADDRESS_AT(a, OFFLESS_PRIV_SITE(name), __VA_ARGS__)
-#define OFFLESS_PRIV_ADDRESS_AT(a, site, ...)                                                        \
+#define OFFLESS_PRIV_ADDRESS(a, name, ...) \
+    OFFLESS_PRIV_ADDRESS_AT(a, OFFLESS_PRIV_SITE(name), __VA_ARGS__)
+#define OFFLESS_PRIV_ADDRESS_AT(a, site, ...)                                                     \
     __builtin_choose_expr(                                                                        \
         OFFLESS_PRIV_HAS_LITERAL(a),                                                              \
         (__typeof__(&*(a).data))offless_priv_element_of(OFFLESS_PRIV_ERASED(a),                   \
                                                         OFFLESS_PRIV_INDICES(__VA_ARGS__), site), \
         OFFLESS_PRIV_ADDRESS_AS(OFFLESS_PRIV_FRESH, a, site, OFFLESS_PRIV_COUNT(__VA_ARGS__),     \
                                 __VA_ARGS__, 0, 0, 0, 0, 0, 0, ~))
-#define OFFLESS_PRIV_ADDRESS_AS(v, a, site, count, ...)                                       \
-    __extension__({                                                                           \
-        const __auto_type v = (a);                                                            \
-        _Static_assert(!OFFLESS_PRIV_IS_SPLIT(OFFLESS_PRIV_CODE(v)), OFFLESS_PRIV_NOT_WHOLE); \
-        _Static_assert(count == OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(v)),                      \
-                       OFFLESS_PRIV_WRONG_COUNT);                                             \
-        OFFLESS_PRIV_CHECK_DATA(v, site);                                                     \
-        OFFLESS_PRIV_HAS_DATA(v);                                                             \
-        int64_t OFFLESS_PRIV_JOIN(v, _offset) = 0;                                            \
-        OFFLESS_PRIV_JOIN(OFFLESS_PRIV_TERMS_, count)                                         \
-        (v, site, __VA_ARGS__)(OFFLESS_PRIV_GUARDED(OFFLESS_PRIV_IS_INPUT(a), v.data)) v.data + OFFLESS_PRIV_JOIN(v, _offset);                        \
+#define OFFLESS_PRIV_ADDRESS_AS(v, a, site, count, ...)                                         \
+    __extension__({                                                                             \
+        const __auto_type v = (a);                                                              \
+        _Static_assert(!OFFLESS_PRIV_IS_SPLIT(OFFLESS_PRIV_CODE(v)), OFFLESS_PRIV_NOT_WHOLE);   \
+        _Static_assert(count == OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(v)),                        \
+                       OFFLESS_PRIV_WRONG_COUNT);                                               \
+        OFFLESS_PRIV_CHECK_DATA(v, site);                                                       \
+        OFFLESS_PRIV_HAS_DATA(v);                                                               \
+        int64_t OFFLESS_PRIV_JOIN(v, _offset) = 0;                                              \
+        OFFLESS_PRIV_JOIN(OFFLESS_PRIV_TERMS_, count)                                           \
+        (v, site, __VA_ARGS__)(OFFLESS_PRIV_GUARDED(OFFLESS_PRIV_IS_INPUT(a), v.data)) v.data + \
+            OFFLESS_PRIV_JOIN(v, _offset);                                                      \
     })
 /* clang-format off */
 #define OFFLESS_PRIV_TERM(v, site, d, x)                                                        \

@@ -47,7 +47,10 @@ template <class View, class Element, class Bounds> struct offless_priv_descripto
     struct name : offless_priv_array<name, element, OFFLESS_PRIV_PICK(code, int32_t, int64_t), \
                                      OFFLESS_PRIV_WORDS(code)> {                               \
         struct offless_priv_tag {                                                              \
-            static OFFLESS_PRIV_METHOD const char *offless_priv_name() { return #name; } \
+            static OFFLESS_PRIV_METHOD const char *offless_priv_name()                         \
+            {                                                                                  \
+                return #name;                                                                  \
+            }                                                                                  \
             OFFLESS_PRIV_TAG_BODY(code, __VA_ARGS__) more_tag                                  \
         };                                                                                     \
     }
@@ -57,7 +60,10 @@ template <class View, class Element, class Bounds> struct offless_priv_descripto
         : offless_priv_descriptor<name, element,                                                  \
                                   OFFLESS_PRIV_PICK(code, offless_bounds, offless_wide_bounds)> { \
         struct offless_priv_tag {                                                                 \
-            static OFFLESS_PRIV_METHOD const char *offless_priv_name() { return #name; } \
+            static OFFLESS_PRIV_METHOD const char *offless_priv_name()                            \
+            {                                                                                     \
+                return #name;                                                                     \
+            }                                                                                     \
             OFFLESS_PRIV_TAG_BODY(code, OFFLESS_PRIV_UNUSED)                                      \
         };                                                                                        \
     }

@@ -9,8 +9,8 @@ typedef struct offless_priv_point {
     int rank;
     bool wide;
     const int64_t *first, *length;
-    /* The indices in 64 bits, never having had fewer. clang cannot always tell that `i + 4` does not
-     * wrap, and then gathers what it could load as one vector. */
+    /* The indices in 64 bits, never having had fewer. clang cannot always tell that `i + 4` does
+     * not wrap, and then gathers what it could load as one vector. */
     const int64_t *exact;
     const void *index; /* The same in the kernel's index type, as the body has them. */
 } offless_priv_point;
@@ -24,8 +24,7 @@ static inline __attribute__((unused)) void offless_priv_here(void) {}
     _Generic(offless_priv_here, void (*)(void) : NULL, default : offless_priv_here)
 
 /* In a body, a view that is const is an input, and its elements are read-only. */
-#define OFFLESS_PRIV_IS_INPUT(a) \
-    (OFFLESS_PRIV_IN_BODY && OFFLESS_PRIV_IS_CONST((__typeof__(a) *)0))
+#define OFFLESS_PRIV_IS_INPUT(a) (OFFLESS_PRIV_IN_BODY && OFFLESS_PRIV_IS_CONST((__typeof__(a) *)0))
 #define OFFLESS_PRIV_GUARDED(is_input, pointer) \
     __typeof__(__builtin_choose_expr(is_input, (const __typeof__(*(pointer)) *)0, pointer))
 
@@ -60,9 +59,12 @@ OFFLESS_PRIV_INLINE int64_t offless_priv_term_at(const offless_priv_point *here,
 {
     if (here == NULL || d >= here->rank || index.kind == OFFLESS_PRIV_UNSIGNED32)
         return offless_priv_term64(code, dim, d, index, site);
-    const int64_t distance = index.kind == OFFLESS_PRIV_SIGNED32 && !here->wide
-                                 ? (int32_t)((uint32_t)index.low - ((const uint32_t *)here->index)[d])
-                                 : (int64_t)((uint64_t)index.value - (here->wide ? ((const uint64_t *)here->index)[d] : (uint64_t)((const int32_t *)here->index)[d]));
+    const int64_t distance =
+        index.kind == OFFLESS_PRIV_SIGNED32 && !here->wide
+            ? (int32_t)((uint32_t)index.low - ((const uint32_t *)here->index)[d])
+            : (int64_t)((uint64_t)index.value -
+                        (here->wide ? ((const uint64_t *)here->index)[d]
+                                    : (uint64_t)((const int32_t *)here->index)[d]));
     if (!__builtin_constant_p(distance) || distance != (int32_t)distance)
         return offless_priv_term64(code, dim, d, index, site);
     if (site.checks && (offless_priv_room_below(dim, here->first[d]) < -distance ||

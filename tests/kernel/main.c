@@ -1,0 +1,59 @@
+/* Runs the bodies of cases.h. Compiled as C, a kernel takes pinned memory on the CPU, after waiting
+ * for the fake device; compiled as CUDA, it runs on either back end. */
+#include "tests/support/fake.h"
+#include "tests/support/gpu.h"
+
+#define RUN(function, space)                                                          \
+    do {                                                                              \
+        int function(offless_space);                                                  \
+        const int line = function(space);                                             \
+        cr_assert_eq(line, 0, "line %d; last error: %s", line, offless_last_error()); \
+    } while (0)
+
+#if HAVE_CUDA
+#define RUN_CUDA(name, space) RUN(name##_cuda, space)
+#else
+#define RUN_CUDA(name, space) cr_skip_test("no GPU: built without CUDA")
+#endif
+
+#define EVERYWHERE(name)                           \
+    Test(kernel, name)                             \
+    {                                              \
+        RUN(name##_c, OFFLESS_HOST);               \
+    }                                              \
+    Test(kernel_fake, name, .init = fake_install)  \
+    {                                              \
+        RUN(name##_c, OFFLESS_PINNED);             \
+    }                                              \
+    Test(kernel_cxx, name)                         \
+    {                                              \
+        RUN_CUDA(name, OFFLESS_HOST);              \
+    }                                              \
+    Test(kernel_device, name, .init = require_gpu) \
+    {                                              \
+        RUN_CUDA(name, OFFLESS_DEVICE);            \
+    }
+
+EVERYWHERE(agrees_with_plain_loops)
+EVERYWHERE(runs_a_stencil_and_refuses_a_reach_that_is_not_there)
+EVERYWHERE(follows_the_library_on_nan_and_signed_zero)
+EVERYWHERE(gives_the_same_bits_for_any_number_of_threads)
+EVERYWHERE(reduces_integers_into_any_space)
+EVERYWHERE(takes_descriptors_tables_and_structs)
+EVERYWHERE(takes_records_in_every_layout)
+EVERYWHERE(takes_arrays_of_other_shapes)
+
+Test(kernel_device, is_captured_in_a_graph, .init = require_gpu)
+{
+    RUN_CUDA(is_captured_in_a_graph, OFFLESS_DEVICE);
+}
+
+FAKE_AND_GPU(kernel, refuses_device_memory_without_nvcc)
+{
+    RUN(refuses_device_memory_without_nvcc_c, OFFLESS_DEVICE);
+}
+
+FAKE_AND_GPU(kernel, hands_the_cpus_results_to_device_memory)
+{
+    RUN(reduces_integers_into_any_space_c, OFFLESS_DEVICE);
+}
