@@ -114,3 +114,4 @@ include bench/report/local.mk
 # glm 1.0 otherwise drops arithmetic from device code, with only a warning.
 bench/studies/dot.o: TARGET_NVCCFLAGS = --expt-relaxed-constexpr
 include bench/mg/local.mk
+include bench/exchange/local.mk

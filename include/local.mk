@@ -18,6 +18,9 @@ offless_record_HEADERS = $(wildcard $(srcdir)/include/offless/private/record/*.h
 offless_kerneldir = $(offlessdir)/private/kernel
 offless_kernel_HEADERS = $(wildcard $(srcdir)/include/offless/private/kernel/*.h)
 
+offless_ghostsdir = $(offlessdir)/private/ghosts
+offless_ghosts_HEADERS = $(wildcard $(srcdir)/include/offless/private/ghosts/*.h)
+
 offless_interopdir = $(offlessdir)/interop
 offless_interop_HEADERS = $(wildcard $(srcdir)/include/offless/interop/*.h)
 

@@ -10,7 +10,7 @@
  * unroll and which is quick to launch. */
 template <int most> struct field {
     offless_priv_elements elements;
-    offless_priv_axis axis[most];
+    offless_priv_ghost_axis axis[most];
 };
 
 /* The axes that the field lacks get one element and no ghosts. */
@@ -20,13 +20,13 @@ template <int most> static void take_field(field<most> *to, const offless_priv_g
     for (int level = 0; level < most; level++)
         to->axis[level] = level < from->elements.rank
                               ? from->axis[level]
-                              : offless_priv_axis{0,
-                                                  1,
-                                                  {0, 0},
-                                                  {0, 0},
-                                                  {OFFLESS_NEAREST, OFFLESS_NEAREST},
-                                                  false,
-                                                  (uint8_t)level};
+                              : offless_priv_ghost_axis{0,
+                                                        1,
+                                                        {0, 0},
+                                                        {0, 0},
+                                                        {OFFLESS_NEAREST, OFFLESS_NEAREST},
+                                                        false,
+                                                        (uint8_t)level};
 }
 
 /* Divides *n, and returns the remainder. */
@@ -67,8 +67,8 @@ DEVICE void copy_unit(char *to, const char *from, unsigned unit)
 }
 
 /* The k-th unit of an element, after so many turns from one side of an axis. */
-DEVICE uint64_t turn(const offless_priv_elements &elements, const offless_priv_axis &axis, int side,
-                     int32_t turns, int64_t k, uint64_t bits)
+DEVICE uint64_t turn(const offless_priv_elements &elements, const offless_priv_ghost_axis &axis,
+                     int side, int32_t turns, int64_t k, uint64_t bits)
 {
 #pragma unroll 1
     while (turns-- > 0) {

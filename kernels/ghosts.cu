@@ -15,7 +15,8 @@ template <class Count> struct shell {
 };
 
 template <class Count, bool adding>
-static __host__ __device__ __forceinline__ shell<Count> shell_of(const offless_priv_axis &axis)
+static __host__ __device__ __forceinline__ shell<Count>
+shell_of(const offless_priv_ghost_axis &axis)
 {
     const Count inside = (Count)axis.inside;
     const Count low = (Count)axis.width[0];
@@ -85,7 +86,7 @@ DEVICE void fill(const field<most> &f, const Count (&at)[most], Count k)
     uint64_t bits = 0;
 #pragma unroll
     for (int d = 0; d < most; d++) {
-        const offless_priv_axis &axis = f.axis[d];
+        const offless_priv_ghost_axis &axis = f.axis[d];
         to += (int64_t)at[d] * axis.stride;
         move[d] = 0;
         turns[d] = 0;
@@ -130,7 +131,8 @@ DEVICE void fill(const field<most> &f, const Count (&at)[most], Count k)
 
 /* The positions whose elements are added at `sink` are `sink` itself and then the others, rising.
  * Steps *position to the next; after the last, returns false and starts again. */
-DEVICE bool next_term(const offless_priv_axis &axis, int64_t sink, int64_t *position, bool *negated)
+DEVICE bool next_term(const offless_priv_ghost_axis &axis, int64_t sink, int64_t *position,
+                      bool *negated)
 {
     const int64_t own = axis.inside - offless_priv_has_twins(&axis);
     const int64_t reach = max(axis.width[0], axis.width[1]);
@@ -161,7 +163,7 @@ DEVICE void add(const field<most> &f, const Count (&at)[most], Count k)
     unsigned twins = 0;
 #pragma unroll
     for (int d = 0; d < most; d++) {
-        const offless_priv_axis &axis = f.axis[d];
+        const offless_priv_ghost_axis &axis = f.axis[d];
         to += (int64_t)at[d] * axis.stride;
         position[d] = sink[d] = (int64_t)at[d] - axis.width[0];
         negated[d] = false;

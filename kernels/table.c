@@ -50,6 +50,7 @@ const offless_priv_backend offless_priv_cuda_backend = {
     .convert = offless_priv_cuda_convert,
     .fill = offless_priv_cuda_fill,
     .ghosts = offless_priv_cuda_ghosts,
+    .parcels = offless_priv_cuda_parcels,
     .reduce = offless_priv_cuda_reduce,
     .run = offless_priv_cuda_run,
     .in_use = offless_priv_cuda_in_use,

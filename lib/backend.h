@@ -10,6 +10,7 @@
 #include "plan/conversion.h"
 #include "plan/ghosts.h"
 #include "plan/job.h"
+#include "plan/parcels.h"
 #include "plan/reduction.h"
 
 #ifdef __cplusplus
@@ -66,6 +67,12 @@ typedef struct offless_priv_backend {
     /* Fills or adds the ghosts of fields that all have some. The list is read at once. */
     offless_status (*ghosts)(const offless_priv_ghosted *fields, int count, bool adding,
                              offless_stream stream);
+
+    /* One half of an exchange of those fields' ghosts. All but the parcels themselves and the
+     * buffer is read at once. */
+    offless_status (*parcels)(const offless_priv_ghosted *fields, int count,
+                              const offless_priv_parcels *list, char *buffer,
+                              offless_stream stream);
 
     offless_status (*reduce)(void *result, const offless_priv_reduction *reduction,
                              const offless_priv_plan *plan, offless_stream stream);

@@ -16,6 +16,9 @@ lib_liboffless_la_SOURCES += lib/ghosts/calls.c lib/ghosts/field.c lib/ghosts/fi
     lib/plan/ghosts.h lib/host/ghosts.c lib/host/steps.c lib/host/steps.h
 lib_liboffless_la_SOURCES += lib/kernel.c lib/kernel.h lib/host/kernel.c lib/plan/job.h \
     lib/plan/tiling.c lib/typed/kernel.c
+lib_liboffless_la_SOURCES += lib/ghosts/exchange.c lib/ghosts/links.c lib/ghosts/links.h \
+    lib/ghosts/list.h lib/ghosts/outline.c lib/ghosts/outline.h lib/ghosts/round.c \
+    lib/ghosts/round.h lib/plan/parcels.h lib/host/parcels.c
 lib_liboffless_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 lib_liboffless_la_LIBADD = $(CUDA_LIBS) -lpthread
 # The headers pass private structs and views to the library, so a change in their layout needs a new
@@ -28,8 +31,8 @@ lib_liboffless_la_SOURCES += kernels/calls.c kernels/calls.h kernels/driver.c ke
     kernels/scratch.h kernels/table.c
 lib_liboffless_la_SOURCES += kernels/copy.cu kernels/fill.cu kernels/launch.cuh \
     kernels/records.cu kernels/reduce.cu kernels/walk.cuh kernels/work.h
-lib_liboffless_la_SOURCES += kernels/fields.cuh kernels/ghosts.cu
 lib_liboffless_la_SOURCES += kernels/kernel.cu
+lib_liboffless_la_SOURCES += kernels/fields.cuh kernels/ghosts.cu kernels/parcels.cu
 endif
 
 kernels/%.lo: TARGET_NVCCFLAGS = -Xcompiler=-fvisibility=hidden

@@ -10,7 +10,7 @@
 #ifndef OFFLESS_GHOSTS_H
 #define OFFLESS_GHOSTS_H
 
-#include "region.h"
+#include "range.h"
 #include "runtime.h"
 
 /* The two ends of a dimension. */
@@ -56,7 +56,63 @@ OFFLESS_API offless_status offless_fill_ghosts(const offless_ghosts *fields, int
 OFFLESS_API offless_status offless_add_ghosts(const offless_ghosts *fields, int count,
                                               offless_stream stream);
 
+/* The points of a range that are at least `reach` from all its ends, where a stencil of that reach
+ * needs no ghost. It may be empty. A negative reach gives rank 0, which no kernel takes. */
+OFFLESS_PRIV_PUBLIC offless_range offless_inner(offless_range range, int reach);
+
+/* The rest, for n in 0 .. 2 * rank - 1: the low and the high end of dimension n / 2, within the
+ * inner range of the dimensions before it. Some may be empty. With the inner range they hold each
+ * point exactly once, however thin the range is. Any other n gives rank 0. */
+OFFLESS_PRIV_PUBLIC offless_range offless_rim(offless_range range, int reach, int n);
+
 /* ---- Private from here on. ---- */
+
+/* The low end (0), the high end (1) or the middle (2) of some bounds. The low end is served first.
+ */
+OFFLESS_PRIV_INLINE offless_wide_bounds offless_priv_third(offless_wide_bounds b, int reach,
+                                                           int part)
+{
+    const offless_wide_bounds none = {1, 0};
+    const int64_t wide = reach;
+    if (b.last < b.first)
+        return b;
+    /* Only whether there are over 2 * reach indices matters, and that cannot overflow. */
+    const uint64_t span = (uint64_t)b.last - (uint64_t)b.first;
+    const int64_t count = span < (uint64_t)(2 * wide) ? (int64_t)span + 1 : 2 * wide + 1;
+    const int64_t low = count < wide ? count : wide;
+    const int64_t high = count - low < wide ? count - low : wide;
+    if ((part == 0 ? low : part == 1 ? high : count - low - high) == 0)
+        return none;
+    const offless_wide_bounds cut = {part == 0   ? b.first
+                                     : part == 1 ? b.last - (high - 1)
+                                                 : b.first + low,
+                                     part == 0   ? b.first + (low - 1)
+                                     : part == 1 ? b.last
+                                                 : b.last - high};
+    return cut;
+}
+
+/* The inner range of the dimensions before n / 2, and that end of this one, if there is one. */
+OFFLESS_PRIV_INLINE offless_range offless_priv_peel(offless_range range, int reach, int n)
+{
+    if (reach < 0 || range.rank > OFFLESS_MAX_RANK)
+        range.rank = 0;
+    for (int d = 0; d < range.rank && d <= n / 2; d++)
+        range.dim[d] = offless_priv_third(range.dim[d], reach, d < n / 2 ? 2 : n % 2);
+    return range;
+}
+
+OFFLESS_PRIV_PUBLIC offless_range offless_inner(offless_range range, int reach)
+{
+    return offless_priv_peel(range, reach, 2 * OFFLESS_MAX_RANK);
+}
+
+OFFLESS_PRIV_PUBLIC offless_range offless_rim(offless_range range, int reach, int n)
+{
+    if (n < 0 || n / 2 >= range.rank)
+        range.rank = 0;
+    return offless_priv_peel(range, reach, n);
+}
 
 /* Of the arguments `axes, fields` and `after` more, the most fields that can lie at `fields`, which
  * is not evaluated. It is huge if the call site does not know. */

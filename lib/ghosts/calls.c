@@ -25,7 +25,7 @@ static offless_status admit(offless_priv_asker asker, offless_priv_ghosted *out,
     bool any = false;
     if (!offless_priv_has_none(&field->array))
         for (int level = 0; level < field->array.rank; level++) {
-            const offless_priv_axis *const axis = &out->axis[level];
+            const offless_priv_ghost_axis *const axis = &out->axis[level];
             if (axis->inside < 1)
                 return offless_priv_no_interior(asker, &field->array, axis);
             any |= axis->width[0] != 0 || axis->width[1] != 0;

@@ -98,7 +98,7 @@ static bool convert_value(uint64_t *bits, offless_type type, const offless_side 
 }
 
 /* Sets a side's value, for a flipped or a constant one. */
-static offless_status take_value(offless_priv_asker asker, offless_priv_axis *axis, int end,
+static offless_status take_value(offless_priv_asker asker, offless_priv_ghost_axis *axis, int end,
                                  const offless_ghosts *field)
 {
     const offless_side *const side = &field->side[axis->dimension][end];
@@ -116,7 +116,7 @@ static offless_status take_value(offless_priv_asker asker, offless_priv_axis *ax
                        side->kind == OFFLESS_FLIPPED ? "or be flipped about " : "", side->value);
 }
 
-static offless_status take_side(offless_priv_asker asker, offless_priv_axis *axis, int end,
+static offless_status take_side(offless_priv_asker asker, offless_priv_ghost_axis *axis, int end,
                                 const offless_ghosts *field)
 {
     const int d = axis->dimension;
@@ -178,7 +178,7 @@ offless_status offless_priv_describe(offless_priv_asker asker, offless_priv_ghos
     bool only_copied = true;
     for (int level = 0; level < a->rank; level++) {
         const offless_dim dim = a->dim[order[level]];
-        offless_priv_axis *const axis = &out->axis[level];
+        offless_priv_ghost_axis *const axis = &out->axis[level];
         axis->dimension = order[level];
         axis->on_nodes = field->on_nodes[axis->dimension];
         for (int end = 0; end < 2; end++) {
@@ -195,7 +195,7 @@ offless_status offless_priv_describe(offless_priv_asker asker, offless_priv_ghos
 }
 
 offless_status offless_priv_no_interior(offless_priv_asker asker, const offless_region *a,
-                                        const offless_priv_axis *axis)
+                                        const offless_priv_ghost_axis *axis)
 {
     const offless_dim dim = a->dim[axis->dimension];
     return REFUSE_FIELD(asker, OFFLESS_ERROR_SHAPE,

@@ -34,7 +34,7 @@ offless_status offless_priv_describe(offless_priv_asker asker, offless_priv_ghos
 
 /* Refuses one axis of a field for the length of its interior. */
 offless_status offless_priv_no_interior(offless_priv_asker asker, const offless_region *a,
-                                        const offless_priv_axis *axis);
+                                        const offless_priv_ghost_axis *axis);
 
 /* The back end for `count` admitted fields, as in offless_priv_route. Refuses arithmetic
  * that the device lacks. */

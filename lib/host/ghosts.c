@@ -33,7 +33,7 @@ static offless_priv_plan interior_of(const offless_priv_ghosted *field)
     offless_priv_plan plan = {
         .data = {elements->data}, .unit = elements->units * elements->unit, .rank = elements->rank};
     for (int level = 0; level < plan.rank; level++) {
-        const offless_priv_axis *const axis = &field->axis[level];
+        const offless_priv_ghost_axis *const axis = &field->axis[level];
         plan.data[0] += axis->width[0] * axis->stride;
         plan.length[level] = axis->inside;
         plan.stride[0][level] = plan.stride[1][level] = axis->stride;
@@ -42,7 +42,7 @@ static offless_priv_plan interior_of(const offless_priv_ghosted *field)
     return plan;
 }
 
-static void fill_layer(queue *q, const offless_priv_axis *axis, int64_t position)
+static void fill_layer(queue *q, const offless_priv_ghost_axis *axis, int64_t position)
 {
     const offless_priv_image image = offless_priv_image_of(axis, position);
     const int64_t to = position * axis->stride;
@@ -75,7 +75,7 @@ static void fill(const offless_priv_ghosted *field)
         int level = 0;
         while (field->axis[level].dimension != d)
             level++;
-        const offless_priv_axis *const axis = &field->axis[level];
+        const offless_priv_ghost_axis *const axis = &field->axis[level];
         q.layer = done;
         q.layer.length[level] = 1;
         for (int64_t position = -axis->width[0]; position < 0; position++)
@@ -100,7 +100,7 @@ static void add_from(const offless_priv_ghosted *field, int level, offless_priv_
             offless_priv_host_steps(&field->elements, box, &s, 1);
         return;
     }
-    const offless_priv_axis *const axis = &field->axis[level];
+    const offless_priv_ghost_axis *const axis = &field->axis[level];
     const int64_t own = axis->inside - offless_priv_has_twins(axis);
     box.length[level] = own;
     add_from(field, level - 1, box, negated);
@@ -123,7 +123,7 @@ static void add(const offless_priv_ghosted *field)
     const offless_priv_plan interior = interior_of(field);
     add_from(field, interior.rank - 1, interior, false);
     for (int level = 0; level < interior.rank; level++) {
-        const offless_priv_axis *const axis = &field->axis[level];
+        const offless_priv_ghost_axis *const axis = &field->axis[level];
         if (!offless_priv_has_twins(axis))
             continue;
         const step to_twin = {STEP_COPY, 0, {(axis->inside - 1) * axis->stride, 0}};

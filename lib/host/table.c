@@ -54,6 +54,7 @@ const offless_priv_backend offless_priv_host_backend = {
     .convert = offless_priv_host_convert,
     .fill = offless_priv_host_fill,
     .ghosts = offless_priv_host_ghosts,
+    .parcels = offless_priv_host_parcels,
     .reduce = offless_priv_host_reduce,
     .run = offless_priv_host_run,
 };

@@ -15,7 +15,7 @@
 #include <string.h>
 
 /* One dimension. A side that has no say in any ghost is OFFLESS_NEAREST. */
-typedef struct offless_priv_axis {
+typedef struct offless_priv_ghost_axis {
     int64_t stride; /* In bytes. */
     int64_t inside; /* The length of the interior. */
     /* The bits of one unit: v for a constant side, and 2v for a flipped one. */
@@ -24,7 +24,7 @@ typedef struct offless_priv_axis {
     uint8_t kind[2];
     bool on_nodes;
     uint8_t dimension; /* Its number among the indices, which orders the corners. */
-} offless_priv_axis;
+} offless_priv_ghost_axis;
 
 /* An element is `units` units of `unit` bytes, which are aligned. */
 typedef struct offless_priv_elements {
@@ -41,16 +41,16 @@ typedef struct offless_priv_elements {
 
 typedef struct offless_priv_ghosted {
     offless_priv_elements elements;
-    offless_priv_axis axis[OFFLESS_MAX_RANK]; /* The fastest first. Only `rank` are set. */
+    offless_priv_ghost_axis axis[OFFLESS_MAX_RANK]; /* The fastest first. Only `rank` are set. */
 } offless_priv_ghosted;
 
-OFFLESS_PRIV_INLINE int64_t offless_priv_axis_length(const offless_priv_axis *axis)
+OFFLESS_PRIV_INLINE int64_t offless_priv_axis_length(const offless_priv_ghost_axis *axis)
 {
     return axis->inside + axis->width[0] + axis->width[1];
 }
 
 /* Whether the last interior element is the first one's twin. */
-OFFLESS_PRIV_INLINE bool offless_priv_has_twins(const offless_priv_axis *axis)
+OFFLESS_PRIV_INLINE bool offless_priv_has_twins(const offless_priv_ghost_axis *axis)
 {
     return axis->on_nodes && axis->kind[0] == OFFLESS_PERIODIC && axis->inside > 1;
 }
@@ -73,7 +73,7 @@ typedef struct offless_priv_image {
 } offless_priv_image;
 
 /* The image of a position below 0 or from `inside` on. That of a fixed ghost is the nearest. */
-OFFLESS_PRIV_INLINE offless_priv_image offless_priv_image_of(const offless_priv_axis *axis,
+OFFLESS_PRIV_INLINE offless_priv_image offless_priv_image_of(const offless_priv_ghost_axis *axis,
                                                              int64_t position)
 {
     const int32_t side = position >= 0;
@@ -97,13 +97,13 @@ OFFLESS_PRIV_INLINE offless_priv_image offless_priv_image_of(const offless_priv_
 
 /* The side whose rule makes an image's n-th turn, counted from the ghost. Every other turn is at
  * the far end, and takes that side's rule if it is one that reflects. */
-OFFLESS_PRIV_INLINE int offless_priv_wall(const offless_priv_axis *axis, int side, int32_t n)
+OFFLESS_PRIV_INLINE int offless_priv_wall(const offless_priv_ghost_axis *axis, int side, int32_t n)
 {
     return n % 2 != 0 && offless_priv_reflects(axis->kind[1 - side]) ? 1 - side : side;
 }
 
 /* Whether so many turns from that side hold an odd number of flips. */
-OFFLESS_PRIV_INLINE bool offless_priv_negates(const offless_priv_axis *axis, int side,
+OFFLESS_PRIV_INLINE bool offless_priv_negates(const offless_priv_ghost_axis *axis, int side,
                                               int32_t turns)
 {
     const bool near = axis->kind[side] == OFFLESS_FLIPPED;
@@ -113,7 +113,7 @@ OFFLESS_PRIV_INLINE bool offless_priv_negates(const offless_priv_axis *axis, int
 
 /* Where adding takes the elements at a position: to an interior position, or -1 for nowhere. The
  * total of twins is made in the first of them. */
-OFFLESS_PRIV_INLINE int64_t offless_priv_sink(const offless_priv_axis *axis, int64_t position,
+OFFLESS_PRIV_INLINE int64_t offless_priv_sink(const offless_priv_ghost_axis *axis, int64_t position,
                                               bool *negated)
 {
     *negated = false;

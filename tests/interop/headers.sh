@@ -39,6 +39,14 @@ offless_status f(offless_mpi_halo **h, MPI_Comm c, offless_region r)
     return offless_mpi_halo_new(h, c, r, widths<1, 1>());
 }
 auto *pointer = offless_mpi_halo_new;
+template <int a, int b> offless_ghosts *fields() { static offless_ghosts two[a + b]; return two; }
+int g(offless_mpi_ghosts **p, MPI_Comm c)
+{
+    return offless_mpi_ghosts_new(p, c, widths<0, 1>(), fields<1, 1>(), 2) +
+           offless_mpi_ghosts_new(p, c, nullptr, fields<1, 1>(), 2) +
+           offless_mpi_fill_begin(*p, fields<1, 1>(), nullptr) +
+           offless_fill_ghosts(fields<1, 1>(), 2, nullptr);
+}
 EOF
     "$@" -std=c++17 -I"$srcdir/include" $INTEROP_CPPFLAGS -c "$work/plan" -o "$work/plan.o"
 }

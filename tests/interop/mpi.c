@@ -107,7 +107,9 @@ int main(int argc, char **argv)
     } parts[] = {{"blocks", test_blocks},     {"datatypes", test_datatypes},
                  {"halo", test_halo},         {"halo-device", test_halo_device},
                  {"refusals", test_refusals}, {"failure-device", test_failure_device},
-                 {"plans", test_plans},       {"query", test_query}};
+                 {"plans", test_plans},       {"query", test_query},
+                 {"ghosts", test_ghosts},     {"ghosts-device", test_ghosts_device},
+                 {"divide", test_divide},     {"ghost-refusals", test_ghost_refusals}};
     REQUIRE(argc == 2);
     if (strstr(argv[1], "device") != NULL && !have_device())
         return 77;

@@ -1,4 +1,4 @@
-# The MPI bridge, on 1 to 4 ranks.
+# The MPI bridge, on 1 to 6 ranks.
 . "$srcdir/tests/support/tap.sh"
 . "$srcdir/tests/support/mpi.sh"
 
@@ -9,6 +9,12 @@ for ranks in 1 2 3 4; do
         check_with "$MPIRUN" MPI "$part on $ranks ranks" run_mpi $ranks "$program" $part
     done
 done
+for ranks in 1 2 3 4 5 6; do
+    check_with "$MPIRUN" MPI "ghosts on $ranks ranks" run_mpi $ranks "$program" ghosts
+done
+for part in ghosts-device ghost-refusals divide; do
+    check_with "$MPIRUN" MPI "$part on 3 ranks" run_mpi 3 "$program" $part
+done
 check_with "$MPIRUN" MPI "plans share a communicator, on 2 ranks" run_mpi 2 "$program" plans
 if [ -n "$MPIRUN" ] && is_mpich; then
     check "a session in place of MPI_Init, on 2 ranks" run_mpi 2 "$program" session
@@ -17,4 +23,6 @@ fi
 check_with "$MPIRUN" MPI "datatypes on 2 ranks" run_mpi 2 "$program" datatypes
 check_with "$MPIRUN" MPI "a CUDA failure on one of 3 ranks" run_mpi 3 "$program" failure-device
 check_with "$MPIRUN" MPI "the example runs on 3 ranks" run_mpi 3 "$builddir/doc/examples/mpi"
+check_with "$MPIRUN" MPI "the benchmark of the exchange verifies on 4 ranks" \
+    run_mpi 4 "$builddir/bench/offless-exchange" host 4
 finish

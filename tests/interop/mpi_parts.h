@@ -33,6 +33,10 @@ offless_mpi_halo *plan_elsewhere(MPI_Comm cart, offless_region a, const int *wid
 
 void test_blocks(void);
 void test_datatypes(void);
+void test_divide(void);
+void test_ghosts(void);
+void test_ghosts_device(void);
+void test_ghost_refusals(void);
 void test_halo(void);
 void test_halo_device(void);
 void test_plans(void);

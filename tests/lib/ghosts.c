@@ -255,3 +255,42 @@ FAKE_AND_GPU(ghosts, what_a_device_cannot_do_is_refused)
     cr_assert(arena_matches(&memory));
     arena_free(&memory);
 }
+
+static bool holds(offless_range range, const int64_t *point)
+{
+    bool inside = true;
+    for (int d = 0; d < range.rank; d++)
+        inside &= point[d] >= range.dim[d].first && point[d] <= range.dim[d].last;
+    return inside;
+}
+
+Test(ghosts, the_inner_range_and_the_rims_hold_each_point_once)
+{
+    uint64_t seed = 20;
+    int wrong = 0;
+    for (int round = 0; round < 20000; round++) {
+        offless_range all = {.rank = random_in(&seed, 1, 4)};
+        const int reach = random_in(&seed, 0, 3);
+        int64_t point[OFFLESS_MAX_RANK];
+        bool far_inside = true;
+        for (int d = 0; d < all.rank; d++) {
+            const int first = random_in(&seed, -3, 3);
+            const int last = first + random_in(&seed, -1, 8);
+            all.dim[d] = (offless_wide_bounds){first, last};
+            point[d] = random_in(&seed, first - 1, last + 1);
+            far_inside &= point[d] >= first + reach && point[d] <= last - reach;
+        }
+        int rims = 0;
+        for (int n = 0; n < 2 * all.rank; n++)
+            rims += holds(offless_rim(all, reach, n), point);
+        wrong += holds(offless_inner(all, reach), point) != far_inside;
+        wrong += rims != (holds(all, point) && !far_inside);
+    }
+    cr_assert_eq(wrong, 0);
+
+    const offless_range widest = {1, {{INT64_MIN, INT64_MAX}}};
+    cr_assert_eq(offless_inner(widest, 2).dim[0].last, INT64_MAX - 2);
+    cr_assert_eq(offless_rim(widest, INT32_MAX, 0).dim[0].last, INT64_MIN + INT32_MAX - 1);
+    cr_assert_eq(offless_inner(widest, -1).rank, 0);
+    cr_assert_eq(offless_rim(widest, 1, 2).rank + offless_rim(widest, 1, -1).rank, 0);
+}

@@ -123,8 +123,7 @@ static void set_value(const offless_region *a, void *to, double value)
         set_part(a->type, to, k, value);
 }
 
-/* The n-th element in row-major order, with its positions from the start of the array. */
-static char *element(const offless_region *a, int64_t n, int64_t *at)
+char *model_element(const offless_region *a, int64_t n, int64_t *at)
 {
     int64_t offset = 0;
     for (int d = a->rank - 1; d >= 0; n /= a->dim[d--].length) {
@@ -140,13 +139,22 @@ void model_randomise(uint64_t *seed, const offless_region *a, bool whole_numbers
     const int most = a->element_size == 2 ? 1 : 99;
     int64_t at[OFFLESS_MAX_RANK];
     for (int64_t n = 0, count = offless_region_count(*a); n < count; n++) {
-        char *const to = element(a, n, at);
+        char *const to = model_element(a, n, at);
         for (size_t byte = 0; byte < a->element_size; byte++)
             to[byte] = (char)(is_integer(a->type) ? random_next(seed) : 0);
         for (size_t k = 0; k < offless_priv_type_parts(a->type) && !is_integer(a->type); k++)
             set_part(a->type, to, k,
                      whole_numbers ? random_in(seed, -most, most)
                                    : random_in(seed, -99, 99) / 13.0);
+    }
+}
+
+void model_accumulate(const offless_region *to, const offless_region *from)
+{
+    int64_t at[OFFLESS_MAX_RANK];
+    for (int64_t n = 0, count = offless_region_count(*to); n < count; n++) {
+        char *const total = model_element(to, n, at);
+        sum(to->type, total, total, model_element(from, n, at), false);
     }
 }
 
@@ -163,6 +171,13 @@ static line line_of(const offless_ghosts *field, int d)
     const offless_side *const side = field->side[d];
     return (line){side, field->on_nodes[d],
                   field->array.dim[d].length - side[0].width - side[1].width};
+}
+
+bool model_has_twins(const offless_ghosts *field, int d)
+{
+    const offless_side *const side = field->side[d];
+    return field->on_nodes[d] && side[0].width + side[1].width > 0 &&
+           side[0].kind == OFFLESS_PERIODIC && side[1].kind == OFFLESS_PERIODIC;
 }
 
 static bool reflects(const offless_side *side)
@@ -212,7 +227,7 @@ void model_fill(const offless_ghosts *field)
     int64_t at[OFFLESS_MAX_RANK];
     for (int64_t n = 0, count = offless_region_count(*a); n < count * a->rank; n++) {
         const int d = (int)(n / count);
-        char *const to = element(a, n % count, at);
+        char *const to = model_element(a, n % count, at);
         int last = -1; /* The last dimension in which the element is a ghost. */
         for (int e = 0; e < a->rank; e++)
             if (at[e] < field->side[e][0].width ||
@@ -244,8 +259,7 @@ static bool find_sink(const offless_ghosts *field, const int64_t *at, int64_t *d
             *is_ghost = true;
             *minus ^= fold(l, &p, own)->kind == OFFLESS_FLIPPED;
         }
-        if (l.on_nodes && p == l.inside - 1 && l.side[0].width + l.side[1].width > 0 &&
-            l.side[0].kind == OFFLESS_PERIODIC && l.side[1].kind == OFFLESS_PERIODIC)
+        if (p == l.inside - 1 && model_has_twins(field, d))
             p = 0;
         *distance += (p - start) * field->array.dim[d].stride * (int64_t)field->array.element_size;
     }
@@ -257,7 +271,7 @@ void model_add(const offless_ghosts *field)
     const offless_region *const a = &field->array;
     int64_t at[OFFLESS_MAX_RANK];
     for (int64_t n = 0, count = offless_region_count(*a); n < 2 * count; n++) {
-        char *const from = element(a, n < count ? n : n - count, at);
+        char *const from = model_element(a, n < count ? n : n - count, at);
         int64_t distance = 0;
         bool minus = false;
         bool is_ghost = false;

@@ -12,7 +12,13 @@ offless_type random_arithmetic_type(uint64_t *seed, bool long_double_too);
  * are often wider than its interior. */
 offless_ghosts random_ghosts(uint64_t *seed, offless_type type, size_t size, int most);
 
-/* These three work on field->array in host memory. Whole numbers add up alike in any order. */
+bool model_has_twins(const offless_ghosts *field, int d);
+
+/* The n-th element in row-major order, with its positions from the start of the array. */
+char *model_element(const offless_region *a, int64_t n, int64_t *at);
+
+/* The rest work on arrays in host memory. Whole numbers add up alike in any order. */
+void model_accumulate(const offless_region *to, const offless_region *from);
 void model_randomise(uint64_t *seed, const offless_region *a, bool whole_numbers);
 void model_fill(const offless_ghosts *field);
 void model_add(const offless_ghosts *field);

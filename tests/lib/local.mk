@@ -15,6 +15,7 @@ tests_lib_lib_SOURCES = tests/lib/arena.c tests/lib/arena.h tests/lib/copy.c tes
 tests_lib_lib_SOURCES += tests/lib/threads.c
 tests_lib_lib_SOURCES += tests/lib/float16.c
 tests_lib_lib_SOURCES += tests/lib/ghosts.c tests/lib/ghosts_model.c tests/lib/ghosts_model.h
+tests_lib_lib_SOURCES += tests/lib/exchange.c tests/lib/division.c tests/lib/division.h
 tests_lib_lib_CFLAGS = $(TEST_CFLAGS)
 tests_lib_lib_LDFLAGS = -static
 tests_lib_lib_LDADD = lib/liboffless.la $(TEST_LIBS)

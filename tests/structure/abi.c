@@ -2,6 +2,8 @@
  * programs built with an earlier release would break: add a function instead of changing one. */
 #include <criterion/criterion.h>
 #include <offless/kernel.h>
+#include <offless/liboffless.h>
+#include <offless/private/ghosts/exchange.h>
 
 #define HAS_TYPE(expression, type) __builtin_types_compatible_p(__typeof__(expression), type)
 

@@ -262,6 +262,41 @@ static offless_status ghosts(const offless_priv_ghosted *fields, int count, bool
     return leave(status);
 }
 
+typedef struct exchanging {
+    offless_priv_parcels list;
+    char *buffer;
+    int count;
+    offless_priv_ghosted fields[];
+} exchanging;
+
+static offless_status run_parcels(const void *arguments)
+{
+    const exchanging *const x = arguments;
+    REQUIRE(x->buffer == NULL || reaches(x->buffer, 1));
+    for (int k = 0; k < x->list.count; k++) {
+        const offless_priv_parcel *const parcel = &x->list.parcels[k];
+        const int32_t *const tiles = &x->list.parcel_of_tile[parcel->first_tile];
+        REQUIRE(reaches(parcel, sizeof *parcel) && reaches_field(&x->fields[parcel->field]));
+        REQUIRE(tiles[0] == k && tiles[(parcel->count - 1) / TILE] == k);
+    }
+    return offless_priv_host->parcels(x->fields, x->count, &x->list, x->buffer, NULL);
+}
+
+static offless_status parcels(const offless_priv_ghosted *fields, int count,
+                              const offless_priv_parcels *list, char *buffer, offless_stream stream)
+{
+    const size_t size = sizeof(exchanging) + (size_t)count * sizeof *fields;
+    exchanging *const x = malloc(size);
+    REQUIRE(x != NULL);
+    x->list = *list;
+    x->buffer = buffer;
+    x->count = count;
+    memcpy(x->fields, fields, (size_t)count * sizeof *fields);
+    const offless_status status = queue(__func__, stream, run_parcels, x, size);
+    free(x);
+    return status;
+}
+
 typedef struct reducing {
     void *result;
     offless_priv_reduction reduction;
@@ -388,6 +423,7 @@ static const offless_priv_backend table = {
     .convert = convert,
     .fill = fill,
     .ghosts = ghosts,
+    .parcels = parcels,
     .reduce = reduce,
     .in_use = fake_is_installed,
     .locate = locate,

@@ -1,10 +1,9 @@
 /* Arrays spread over the ranks of a Cartesian communicator. Each rank keeps global indices.
  *
- *     offless_wide_bounds x;
- *     status = offless_mpi_block(&x, cart, rank, 0, 1, n);          // This rank's part of 1 .. n.
- *     status = OFFLESS_NEW(&u, OFFLESS_DEVICE, x.first - 1, x.last + 1);
- *     status = offless_mpi_halo_new(&halo, cart, OFFLESS_REGION(u), widths);
- *     status = offless_mpi_halo_exchange(halo, stream);             // In each time step.
+ *     status = offless_mpi_divide(&mine, cart, NULL, OFFLESS_OVER(1, nx, 1, ny));
+ *     ... allocate `mine` with its ghosts, and describe the fields as in ghosts.h ...
+ *     status = offless_mpi_ghosts_new(&plan, cart, NULL, fields, count);
+ *     status = offless_mpi_fill_ghosts(plan, fields, stream);       // In each time step.
  *
  * Link with liboffless and with MPI; the library itself knows nothing of MPI. offless_last_error
  * gives the cause of any failure.
@@ -16,18 +15,76 @@
 
 #include <mpi.h>
 
+/* Among the `axes` below, for a dimension that is whole on every rank. */
+enum { OFFLESS_UNDIVIDED = -1 };
+
 /* The part of first .. last that `rank` owns along `axis` of `cart`. Blocks follow each other in
  * the order of the coordinates, and the earlier ones are longer by at most 1. With more ranks than
  * indices, the later blocks are empty. */
 static inline offless_status offless_mpi_block(offless_wide_bounds *out, MPI_Comm cart, int rank,
                                                int axis, int64_t first, int64_t last);
 
+/* This rank's block of the cells `whole`, each dimension cut as by offless_mpi_block. axes[d] is
+ * the axis of `cart` along which dimension d lies, or OFFLESS_UNDIVIDED if it is whole on every
+ * rank. Null stands for 0, 1 and so on, as far as `cart` has axes.
+ *
+ * Divide the cells, never the nodes. A field on nodes takes the nodes round its block's cells, one
+ * more than those, so that neighbours share a plane: for cells 5 .. 8, nodes 5 .. 9 or 4 .. 8. */
+static inline offless_status offless_mpi_divide(offless_range *mine, MPI_Comm cart, const int *axes,
+                                                offless_range whole);
+
+/* The messages and the buffer that exchange the ghosts of some fields. */
+typedef struct offless_mpi_ghosts offless_mpi_ghosts;
+
+/* Plans for fields like these, with `axes` as above. Collective: if any rank refuses, all return
+ * its status and message.
+ *
+ * Each rank gives its own blocks, with ghosts on all sides, and the sides of the whole domain: a
+ * kind applies only at the domain's ends, and alone says whether a dimension is periodic. Blocks
+ * may be uneven, thinner than their ghosts, or without cells. */
+static inline offless_status offless_mpi_ghosts_new(offless_mpi_ghosts **out, MPI_Comm cart,
+                                                    const int *axes, const offless_ghosts *fields,
+                                                    int count);
+
+/* Gives each block the ghosts that offless_fill_ghosts would give the whole domain, with one
+ * message for each neighbour. Collective. `fields` are as many as the plan's, and may differ from
+ * those in their memory, space, layout, first bounds and values.
+ *
+ * Unless they are in ordinary host memory, it follows the work queued on `stream` and leaves its
+ * last kernel queued there. A rank that fails still sends, so that those who need it fail too. */
+static inline offless_status offless_mpi_fill_ghosts(offless_mpi_ghosts *plan,
+                                                     const offless_ghosts *fields,
+                                                     offless_stream stream);
+
+/* The same in two halves, which take the same fields. Work between them may read and write the
+ * interiors, but must leave the ghosts alone. A `begin` that fails needs no `end`. */
+static inline offless_status offless_mpi_fill_begin(offless_mpi_ghosts *plan,
+                                                    const offless_ghosts *fields,
+                                                    offless_stream stream);
+static inline offless_status
+offless_mpi_fill_end(offless_mpi_ghosts *plan, const offless_ghosts *fields, offless_stream stream);
+
+/* The reverse, as offless_add_ghosts: each rank's ghosts are added to the elements that they stand
+ * for, and all who share a node end with the total of their values, bit for bit the same. Work
+ * between the halves may add to any element but the ghosts and the shared nodes. */
+static inline offless_status offless_mpi_add_ghosts(offless_mpi_ghosts *plan,
+                                                    const offless_ghosts *fields,
+                                                    offless_stream stream);
+static inline offless_status offless_mpi_add_begin(offless_mpi_ghosts *plan,
+                                                   const offless_ghosts *fields,
+                                                   offless_stream stream);
+static inline offless_status
+offless_mpi_add_end(offless_mpi_ghosts *plan, const offless_ghosts *fields, offless_stream stream);
+
+/* Frees *plan and sets it to null; freeing that does nothing. Collective, before MPI_Finalize. */
+static inline offless_status offless_mpi_ghosts_free(offless_mpi_ghosts **plan);
+
 /* Makes a committed datatype, one item of which, at the address a.data, is the whole region. The
  * elements travel in `order`, OFFLESS_ROW_MAJOR or OFFLESS_COLUMN_MAJOR, whatever their layout, so
  * two sides that name the same order pair them by position. Free it with MPI_Type_free. */
 static inline offless_status offless_mpi_type(MPI_Datatype *out, offless_region a, unsigned order);
 
-/* The messages and buffers that fill one array's ghost cells. */
+/* The exchange for one array on cells, which is periodic where `cart` is. */
 typedef struct offless_mpi_halo offless_mpi_halo;
 
 /* Plans the exchange for `a`, which must outlive it. Collective: if any rank refuses, all return
@@ -51,6 +108,7 @@ static inline offless_status offless_mpi_halo_exchange(offless_mpi_halo *halo,
 /* Frees *halo and sets it to null; freeing that does nothing. Collective, before MPI_Finalize. */
 static inline offless_status offless_mpi_halo_free(offless_mpi_halo **halo);
 
+#include "private/mpi_ghosts.h"
 #include "private/mpi_halo.h"
 #include "private/mpi_type.h"
 

@@ -23,6 +23,9 @@
 #define OFFLESS_PRIV_MPI_CALL(function, ...) \
     OFFLESS_PRIV_MPI_TRY(offless_priv_mpi_result(#function, function(__VA_ARGS__)))
 
+/* For a function that asks how large its caller's arrays are. */
+#define OFFLESS_PRIV_MPI_INLINE static inline __attribute__((always_inline, unused))
+
 /* Sets the message, and is `status` in a way that static analysis can see. */
 #define OFFLESS_PRIV_MPI_FAIL(status, ...) (offless_priv_set_error(__VA_ARGS__), (status))
 
@@ -147,6 +150,44 @@ static inline offless_status offless_mpi_block(offless_wide_bounds *out, MPI_Com
     out->first = first + place * each + (place < longer ? place : longer);
     out->last = out->first + each - (place < longer ? 0 : 1);
     return OFFLESS_OK;
+}
+
+/* offless_mpi_divide, where at most `axis_count` axes can be read. */
+static inline offless_status offless_priv_mpi_divide(offless_range *mine, MPI_Comm cart,
+                                                     const int *axes, size_t axis_count,
+                                                     offless_range whole)
+{
+    if (mine == NULL)
+        return OFFLESS_PRIV_MPI_FAIL(OFFLESS_ERROR_NULL, "the place for the block is null");
+    offless_priv_mpi_grid grid = OFFLESS_PRIV_ZERO;
+    OFFLESS_PRIV_MPI_TRY(offless_priv_mpi_grid_of(&grid, cart));
+    if (whole.rank < 1 || whole.rank > OFFLESS_MAX_RANK)
+        return OFFLESS_PRIV_MPI_FAIL(OFFLESS_ERROR_RANK, "the range has rank %d, not in 1 .. %d",
+                                     whole.rank, OFFLESS_MAX_RANK);
+    if (axes != NULL && axis_count < (size_t)whole.rank)
+        return OFFLESS_PRIV_MPI_FAIL(OFFLESS_ERROR_RANK, "%zu axes for %d dimensions", axis_count,
+                                     whole.rank);
+    for (int d = 0; d < whole.rank; d++) {
+        const int axis = axes != NULL ? axes[d] : d < grid.axes ? d : OFFLESS_UNDIVIDED;
+        if (axis == OFFLESS_UNDIVIDED)
+            continue;
+        for (int e = 0; e < d && axes != NULL; e++)
+            if (axes[e] == axis)
+                return OFFLESS_PRIV_MPI_FAIL(OFFLESS_ERROR_ARGUMENT,
+                                             "dimensions %d and %d both lie along axis %d", e, d,
+                                             axis);
+        OFFLESS_PRIV_MPI_TRY(offless_mpi_block(&whole.dim[d], cart, grid.rank, axis,
+                                               whole.dim[d].first, whole.dim[d].last));
+    }
+    *mine = whole;
+    return OFFLESS_OK;
+}
+
+OFFLESS_PRIV_MPI_INLINE offless_status offless_mpi_divide(offless_range *mine, MPI_Comm cart,
+                                                          const int *axes, offless_range whole)
+{
+    return offless_priv_mpi_divide(mine, cart, axes, OFFLESS_PRIV_BYTES_AT(axes) / sizeof *axes,
+                                   whole);
 }
 
 #endif

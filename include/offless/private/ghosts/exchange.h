@@ -1,0 +1,64 @@
+/* Private: the library's half of an exchange of ghosts among ranks. It plans, packs and unpacks,
+ * and interop/mpi.h carries the messages. All of this is in the binary interface.
+ */
+#ifndef OFFLESS_PRIV_EXCHANGE_H
+#define OFFLESS_PRIV_EXCHANGE_H
+
+#include "../../ghosts.h"
+
+/* Ranks in a grid, numbered in row-major order of their places. */
+typedef struct offless_priv_team {
+    int rank, axes;
+    int ranks[OFFLESS_MAX_RANK]; /* Along each axis. */
+    bool takes_device_memory;    /* Whether messages may lie there. */
+    /* For offless_mpi_halo: given ghosts are each rank's own, and travel along all dimensions. */
+    bool keeps_given;
+} offless_priv_team;
+
+/* What a rank tells all others of one field. Only the library reads it. */
+typedef struct offless_priv_outline {
+    int64_t words[28];
+} offless_priv_outline;
+
+typedef struct offless_priv_message {
+    void *data;
+    int64_t bytes; /* Never 0. */
+    int peer;
+    bool incoming;
+} offless_priv_message;
+
+typedef struct offless_priv_exchange offless_priv_exchange;
+
+/* Admits this rank's fields, and outlines each. axes[d] is the team's axis for dimension d, or -1.
+ * There are `axis_count` of them; null stands for 0, 1 and so on. */
+OFFLESS_API offless_status offless_priv_exchange_outline(const char *who, offless_priv_outline *out,
+                                                         const offless_priv_team *team,
+                                                         const int *axes, size_t axis_count,
+                                                         const offless_ghosts *fields, int count);
+
+/* `outlines` has `count` for each rank in turn. *messages is the most that one round has. */
+OFFLESS_API offless_status offless_priv_exchange_new(const char *who, offless_priv_exchange **out,
+                                                     int *messages, const offless_priv_team *team,
+                                                     const offless_priv_outline *outlines,
+                                                     const offless_ghosts *fields, int count);
+
+/* The messages of a round, the incoming ones first. Packing sets their `data`. */
+OFFLESS_API const offless_priv_message *
+offless_priv_exchange_messages(int *count, const offless_priv_exchange *exchange, bool adding);
+
+/* Begins a round. On success the outgoing messages are ready, and so is the room for the others. */
+OFFLESS_API offless_status offless_priv_exchange_pack(const char *who,
+                                                      offless_priv_exchange *exchange,
+                                                      const offless_ghosts *fields, bool adding,
+                                                      offless_stream stream);
+
+/* Ends it, once all messages are through. */
+OFFLESS_API offless_status offless_priv_exchange_unpack(const char *who,
+                                                        offless_priv_exchange *exchange,
+                                                        const offless_ghosts *fields, bool adding,
+                                                        offless_stream stream);
+
+/* Does nothing for null. */
+OFFLESS_API offless_status offless_priv_exchange_free(offless_priv_exchange *exchange);
+
+#endif

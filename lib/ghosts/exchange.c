@@ -1,0 +1,311 @@
+/* The library's half of an exchange among ranks: its plan, and the memory that it works with. */
+#include "outline.h"
+#include "round.h"
+
+#include "lib/route.h"
+
+/* Memory of a back end. */
+typedef struct holding {
+    const offless_priv_backend *backend;
+    offless_space space;
+    char *memory;
+    int64_t bytes;
+} holding;
+
+typedef struct planned_field {
+    offless_type type;
+    uint8_t order[OFFLESS_MAX_RANK];
+    offless_priv_ghosted described;
+} planned_field;
+
+struct offless_priv_exchange {
+    int count;
+    bool takes_device_memory;
+    planned_field *planned;
+    offless_priv_round rounds[2]; /* To fill, and to add. */
+
+    holding buffer;
+    holding tables;                       /* The device's copy of all lists of parcels. */
+    offless_priv_parcels on_device[2][2]; /* By round and stage. */
+
+    /* Of the latest round. */
+    offless_priv_ghosted *fields;
+    const offless_priv_backend *backend;
+    offless_stream stream;
+    bool buffer_in_use; /* Work on `stream` may not have finished with it. */
+};
+
+static offless_status let_go(holding *h)
+{
+    const holding held = *h;
+    *h = (holding){0};
+    if (held.memory == NULL)
+        return OFFLESS_OK;
+    const offless_status waited =
+        held.backend != offless_priv_host ? held.backend->wait_for_all() : OFFLESS_OK;
+    TRY(held.backend->release(held.memory, held.space));
+    return waited;
+}
+
+static offless_status hold(holding *h, const offless_priv_backend *backend, offless_space space,
+                           int64_t bytes)
+{
+    if (bytes == 0 || (h->backend == backend && h->bytes >= bytes))
+        return OFFLESS_OK;
+    void *memory = NULL;
+    TRY(let_go(h));
+    TRY(backend->allocate(&memory, space, (size_t)bytes));
+    *h = (holding){backend, space, memory, bytes};
+    return OFFLESS_OK;
+}
+
+static offless_priv_parcels on_host(const offless_priv_exchange *x, bool adding, int stage)
+{
+    const offless_priv_round *const round = &x->rounds[adding];
+    return (offless_priv_parcels){round->parcel_count[stage], round->parcels[stage], NULL,
+                                  round->first_tile[stage]};
+}
+
+/* A list's parcels, and then the parcel of each tile. */
+static int64_t table_bytes(offless_priv_parcels list, int fields)
+{
+    return list.count * (int64_t)sizeof *list.parcels +
+           (list.first_tile[fields] + 1) / 2 * 2 * (int64_t)sizeof *list.parcel_of_tile;
+}
+
+/* Writes all lists to `image`, as they are to lie in the tables. */
+static void write_tables(offless_priv_exchange *x, char *image)
+{
+    int64_t at = 0;
+    for (int k = 0; k < 4; k++) {
+        offless_priv_parcels list = on_host(x, k / 2, k % 2);
+        const size_t parcel_bytes = (size_t)list.count * sizeof *list.parcels;
+        int32_t *parcel_of_tile = (int32_t *)(image + at + parcel_bytes);
+        memcpy(image + at, list.parcels, parcel_bytes);
+        for (int32_t parcel = 0; parcel < list.count; parcel++)
+            for (int64_t done = 0; done < list.parcels[parcel].count; done += TILE)
+                *parcel_of_tile++ = parcel;
+        list.parcels = (const offless_priv_parcel *)(x->tables.memory + at);
+        list.parcel_of_tile = (const int32_t *)(x->tables.memory + at + parcel_bytes);
+        x->on_device[k / 2][k % 2] = list;
+        at += table_bytes(list, x->count);
+    }
+}
+
+static offless_status upload_tables(offless_priv_exchange *x, offless_stream stream)
+{
+    int64_t bytes = 0;
+    for (int k = 0; k < 4; k++)
+        bytes += table_bytes(on_host(x, k / 2, k % 2), x->count);
+    if (bytes == 0)
+        return OFFLESS_OK;
+    TRY(hold(&x->tables, x->backend, OFFLESS_DEVICE, bytes));
+    char *const image = calloc(1, (size_t)bytes);
+    offless_status status = image != NULL ? OFFLESS_OK : offless_priv_no_room_to_plan();
+    if (image != NULL) {
+        write_tables(x, image);
+        status = x->backend->transfer(x->tables.memory, image, (size_t)bytes, stream);
+    }
+    if (status == OFFLESS_OK)
+        status = x->backend->wait(stream);
+    if (status != OFFLESS_OK)
+        (void)let_go(&x->tables);
+    free(image);
+    return status;
+}
+
+/* Readies the memory for a round on x->backend, which costs nothing if it is as in the last. */
+static offless_status equip(offless_priv_exchange *x, bool adding, offless_stream stream)
+{
+    offless_priv_round *const round = &x->rounds[adding];
+    const bool on_device = x->backend != offless_priv_host;
+    if (on_device && x->tables.memory == NULL)
+        TRY(upload_tables(x, stream));
+    const bool stays =
+        x->takes_device_memory || x->rounds[0].message_count + x->rounds[1].message_count == 0;
+    TRY(hold(&x->buffer, x->backend,
+             !on_device ? OFFLESS_HOST
+             : stays    ? OFFLESS_DEVICE
+                        : OFFLESS_PINNED,
+             round->bytes));
+    for (int k = 0; k < round->message_count; k++)
+        round->messages[k].data = x->buffer.memory + round->offsets[k];
+    return OFFLESS_OK;
+}
+
+static offless_status plan_field(offless_priv_exchange *x, offless_priv_asker asker,
+                                 offless_priv_outlines all, const offless_ghosts *field)
+{
+    planned_field *const planned = &x->planned[asker.field];
+    planned->type = field->array.type;
+    offless_priv_message_order(planned->order, all);
+    TRY(offless_priv_describe(asker, &planned->described, field, planned->order, false));
+    x->fields[asker.field] = planned->described;
+
+    const offless_priv_elements *const elements = &planned->described.elements;
+    offless_priv_line lines[OFFLESS_MAX_RANK] = {0};
+    offless_status status = OFFLESS_OK;
+    for (int level = 0; level < elements->rank && status == OFFLESS_OK; level++)
+        status = offless_priv_line_of(asker, &lines[level], all, &planned->described.axis[level]);
+    for (int adding = 0; adding <= !all.team->keeps_given && status == OFFLESS_OK; adding++)
+        status = offless_priv_round_add(&x->rounds[adding], all.team, asker.field, elements, lines,
+                                        adding);
+    for (int level = 0; level < elements->rank; level++)
+        free(lines[level].blocks);
+    return status;
+}
+
+static offless_status plan(const char *who, offless_priv_exchange *x, const offless_priv_team *team,
+                           const offless_priv_outline *outlines, const offless_ghosts *fields)
+{
+    x->planned = calloc((size_t)x->count + 1, sizeof *x->planned);
+    x->fields = calloc((size_t)x->count + 1, sizeof *x->fields);
+    if (x->planned == NULL || x->fields == NULL)
+        return offless_priv_no_room_to_plan();
+    for (int f = 0; f < x->count; f++)
+        TRY(plan_field(x, (offless_priv_asker){who, f},
+                       (offless_priv_outlines){team, &outlines[f], (size_t)x->count}, &fields[f]));
+    for (int adding = 0; adding < 2; adding++)
+        TRY(offless_priv_round_close(&x->rounds[adding], team->rank, x->count));
+    /* Later calls will most likely bring arrays in the same space. */
+    TRY(offless_priv_route_fields(who, &x->backend, fields, x->fields, x->count, NULL));
+    return equip(x, false, NULL);
+}
+
+offless_status offless_priv_exchange_new(const char *who, offless_priv_exchange **out,
+                                         int *messages, const offless_priv_team *team,
+                                         const offless_priv_outline *outlines,
+                                         const offless_ghosts *fields, int count)
+{
+    offless_priv_exchange *const x = calloc(1, sizeof *x);
+    if (x == NULL)
+        return offless_priv_no_room_to_plan();
+    x->count = count;
+    x->takes_device_memory = team->takes_device_memory;
+    const offless_status status = plan(who, x, team, outlines, fields);
+    if (status != OFFLESS_OK) {
+        (void)offless_priv_exchange_free(x);
+        return status;
+    }
+    *messages = x->rounds[x->rounds[1].message_count > x->rounds[0].message_count].message_count;
+    *out = x;
+    return OFFLESS_OK;
+}
+
+offless_status offless_priv_exchange_free(offless_priv_exchange *exchange)
+{
+    if (exchange == NULL)
+        return OFFLESS_OK;
+    const offless_status first = let_go(&exchange->buffer);
+    const offless_status second = let_go(&exchange->tables);
+    offless_priv_round_free(&exchange->rounds[0]);
+    offless_priv_round_free(&exchange->rounds[1]);
+    free(exchange->planned);
+    free(exchange->fields);
+    free(exchange);
+    return second != OFFLESS_OK ? second : first;
+}
+
+const offless_priv_message *
+offless_priv_exchange_messages(int *count, const offless_priv_exchange *exchange, bool adding)
+{
+    *count = exchange->rounds[adding].message_count;
+    return exchange->rounds[adding].messages;
+}
+
+/* Admits a field of a call, which may differ from the plan's in memory, layout and values. */
+static offless_status admit(offless_priv_exchange *x, offless_priv_asker asker,
+                            const offless_ghosts *fields, bool adding)
+{
+    const planned_field *const planned = &x->planned[asker.field];
+    const offless_priv_elements *const elements = &planned->described.elements;
+    const offless_region *const a = &fields[asker.field].array;
+    offless_priv_ghosted *const out = &x->fields[asker.field];
+    TRY(offless_priv_admit_array(asker, a));
+    if (adding)
+        TRY(offless_priv_admit_once(asker, fields));
+    if (a->type != planned->type || (int64_t)a->element_size != elements->units * elements->unit)
+        return REFUSE_FIELD(asker, OFFLESS_ERROR_TYPE, "the plan is not for %s elements",
+                            offless_priv_type_text(a).text);
+    if (a->rank != elements->rank)
+        return REFUSE_FIELD(asker, OFFLESS_ERROR_RANK, "it has %d dimensions, but %d in the plan",
+                            a->rank, elements->rank);
+    TRY(offless_priv_describe(asker, out, &fields[asker.field], planned->order, adding));
+    for (int level = 0; level < a->rank; level++) {
+        const offless_priv_ghost_axis *const now = &out->axis[level];
+        const offless_priv_ghost_axis *const then = &planned->described.axis[level];
+        for (int end = 0; end < 2; end++)
+            if (now->width[end] != then->width[end] || now->kind[end] != then->kind[end] ||
+                now->on_nodes != then->on_nodes)
+                return REFUSE_FIELD(asker, OFFLESS_ERROR_ARGUMENT,
+                                    "dimension %d, %s side: the width, the kind or on_nodes is not "
+                                    "the plan's",
+                                    now->dimension, end == OFFLESS_LOW ? "low" : "high");
+        if (now->inside != then->inside)
+            return REFUSE_FIELD(asker, OFFLESS_ERROR_SHAPE,
+                                "dimension %d has length %lld, but %lld in the plan",
+                                now->dimension, (long long)offless_priv_axis_length(now),
+                                (long long)offless_priv_axis_length(then));
+    }
+    return OFFLESS_OK;
+}
+
+static offless_status work(offless_priv_exchange *x, bool adding, int stage, offless_stream stream)
+{
+    const bool on_device = x->backend != offless_priv_host;
+    const offless_priv_parcels list =
+        on_device ? x->on_device[adding][stage] : on_host(x, adding, stage);
+    x->stream = stream;
+    x->buffer_in_use = on_device && x->rounds[adding].bytes != 0;
+    if (list.count == 0)
+        return OFFLESS_OK;
+    return x->backend->parcels(x->fields, x->count, &list, x->buffer.memory, stream);
+}
+
+offless_status offless_priv_exchange_pack(const char *who, offless_priv_exchange *exchange,
+                                          const offless_ghosts *fields, bool adding,
+                                          offless_stream stream)
+{
+    offless_priv_exchange *const x = exchange;
+    TRY(offless_priv_admit_list(who, fields, x->count));
+    for (int f = 0; f < x->count; f++)
+        TRY(admit(x, (offless_priv_asker){who, f}, fields, adding));
+    TRY(offless_priv_route_fields(who, &x->backend, fields, x->fields, x->count, stream));
+    if (x->backend == offless_priv_host) {
+        TRY(equip(x, adding, stream));
+        return work(x, adding, BEFORE, stream);
+    }
+
+    const bool sends = x->rounds[adding].message_count != 0;
+    bool captured = false;
+    if (stream != NULL)
+        TRY(x->backend->is_captured(&captured, stream));
+    if (captured && (sends || x->tables.memory == NULL))
+        return REFUSE(OFFLESS_ERROR_UNREACHABLE,
+                      "%s: a graph cannot capture an exchange that waits for %s", who,
+                      sends ? "messages" : "its first use of the device");
+    /* The stream of the last round may be gone by now. */
+    if (x->buffer_in_use && stream != x->stream && !captured)
+        TRY(x->backend->wait_for_all());
+    TRY(equip(x, adding, stream));
+    TRY(work(x, adding, BEFORE, stream));
+    /* This also waits for the last unpacking, so the buffer is free to receive. */
+    return sends ? x->backend->wait(stream) : OFFLESS_OK;
+}
+
+offless_status offless_priv_exchange_unpack(const char *who, offless_priv_exchange *exchange,
+                                            const offless_ghosts *fields, bool adding,
+                                            offless_stream stream)
+{
+    offless_priv_exchange *const x = exchange;
+    TRY(offless_priv_admit_list(who, fields, x->count));
+    for (int f = 0; f < x->count; f++)
+        if (fields[f].array.data != x->fields[f].elements.data)
+            return REFUSE(OFFLESS_ERROR_ARGUMENT,
+                          "%s: field %d: its array is not the one that the exchange began with",
+                          who, f);
+    if (x->backend != offless_priv_host && stream != x->stream &&
+        x->rounds[adding].message_count == 0)
+        TRY(x->backend->wait(x->stream));
+    return work(x, adding, AFTER, stream);
+}

@@ -1,0 +1,171 @@
+/* The library's half of an exchange, with all ranks in one process and memcpy for MPI. */
+#include "arena.h"
+#include "division.h"
+
+#include <offless/private/ghosts/exchange.h>
+
+typedef struct member {
+    offless_priv_exchange *exchange;
+    offless_ghosts fields[MOST_DIVIDED];
+} member;
+
+static void plan_all(member *members, const division *d, bool takes_device_memory)
+{
+    static offless_priv_outline outlines[MOST_RANKS * MOST_DIVIDED];
+    offless_priv_team team = {.axes = d->axes, .takes_device_memory = takes_device_memory};
+    memcpy(team.ranks, d->ranks, sizeof d->ranks);
+    for (team.rank = 0; team.rank < d->size; team.rank++) {
+        offless_ghosts *const fields = members[team.rank].fields;
+        for (int f = 0; f < d->count; f++)
+            fields[f] = d->before[f][team.rank];
+        ASSERT_OK(offless_priv_exchange_outline("test", outlines + (ptrdiff_t)team.rank * d->count,
+                                                &team, d->axis_of, OFFLESS_MAX_RANK, fields,
+                                                d->count));
+    }
+    int messages = 0;
+    for (team.rank = 0; team.rank < d->size; team.rank++)
+        ASSERT_OK(offless_priv_exchange_new("test", &members[team.rank].exchange, &messages, &team,
+                                            outlines, members[team.rank].fields, d->count));
+}
+
+/* Each message must meet exactly one of the same size. */
+static void deliver(const member *members, int size, bool adding)
+{
+    int unmatched = 0;
+    for (int rank = 0; rank < size; rank++) {
+        int count = 0;
+        const offless_priv_message *const own =
+            offless_priv_exchange_messages(&count, members[rank].exchange, adding);
+        for (const offless_priv_message *m = own; m < own + count; m++) {
+            int others = 0;
+            int met = 0;
+            const offless_priv_message *const theirs =
+                offless_priv_exchange_messages(&others, members[m->peer].exchange, adding);
+            for (const offless_priv_message *t = theirs; t < theirs + others; t++) {
+                if (t->peer != rank || t->incoming == m->incoming || t->bytes != m->bytes)
+                    continue;
+                met++;
+                if (m->incoming)
+                    move_bytes(m->data, t->data, (size_t)m->bytes);
+            }
+            unmatched += met != 1;
+        }
+    }
+    cr_assert_eq(unmatched, 0);
+}
+
+/* On new arrays, which may have another layout and space than those of the plan. */
+static void run_round(member *members, division *d, uint64_t *seed, offless_space space,
+                      division_task task)
+{
+    const bool adding = task != DIVISION_FILL;
+    division_pose(d, seed, task);
+    for (int rank = 0; rank < d->size; rank++) {
+        member *const m = &members[rank];
+        for (int f = 0; f < d->count; f++) {
+            const offless_region before = d->before[f][rank].array;
+            ASSERT_OK(
+                offless_new(&m->fields[f].array, space, before, (unsigned)random_in(seed, 0, 1)));
+            ASSERT_OK(offless_copy(m->fields[f].array, before, NULL));
+        }
+        ASSERT_OK(offless_priv_exchange_pack("test", m->exchange, m->fields, adding, NULL));
+    }
+    deliver(members, d->size, adding);
+    int wrong = 0;
+    for (int rank = 0; rank < d->size; rank++) {
+        member *const m = &members[rank];
+        ASSERT_OK(offless_priv_exchange_unpack("test", m->exchange, m->fields, adding, NULL));
+        for (int f = 0; f < d->count; f++) {
+            if (task == DIVISION_ADD_FRACTIONS)
+                ASSERT_OK(offless_copy(d->before[f][rank].array, m->fields[f].array, NULL));
+            else
+                wrong += !division_is_right(d, f, rank, m->fields[f].array, NULL);
+            ASSERT_OK(offless_free(&m->fields[f].array));
+        }
+    }
+    for (int f = 0; f < d->count && task == DIVISION_ADD_FRACTIONS; f++)
+        wrong += !division_is_consistent(d, f);
+    cr_assert_eq(wrong, 0, "task %d on %d ranks", task, d->size);
+}
+
+HOST_AND_DEVICE(exchange, any_division_gives_what_one_process_does)
+{
+    static member members[MOST_RANKS];
+    uint64_t seed = 19;
+    for (int round = 0; round < rounds_of(space == OFFLESS_HOST ? 300 : 96); round++) {
+        division *const d =
+            division_new(&seed, 1 + round % MOST_RANKS, round % 5 == 0 ? 8000 : 800);
+        plan_all(members, d, round % 2 == 0);
+        run_round(members, d, &seed, space, DIVISION_FILL);
+        run_round(members, d, &seed, space, DIVISION_ADD);
+        run_round(members, d, &seed, space, DIVISION_ADD_FRACTIONS);
+        if (space != OFFLESS_HOST)
+            run_round(members, d, &seed, (offless_space)(round % 4), DIVISION_FILL);
+        for (int rank = 0; rank < d->size; rank++)
+            ASSERT_OK(offless_priv_exchange_free(members[rank].exchange));
+        division_free(d);
+    }
+}
+
+/* The first of two ranks in a ring, with six fields of 10 x 8 doubles and ghosts of width 1. */
+static offless_priv_exchange *plan_for_a_ring(offless_ghosts fields[6], double *data)
+{
+    const offless_priv_team team = {.axes = 1, .ranks = {2}};
+    const offless_side wrap = {.width = 1};
+    offless_priv_outline outlines[12];
+    for (ptrdiff_t f = 0; f < 6; f++)
+        fields[f] = (offless_ghosts){
+            DENSE(data + 80 * f, OFFLESS_DOUBLE, 10, 8), {false}, {{wrap, wrap}, {wrap, wrap}}};
+    ASSERT_OK(offless_priv_exchange_outline("test", outlines, &team, NULL, 0, fields, 6));
+    memcpy(&outlines[6], outlines, 6 * sizeof *outlines);
+    offless_priv_exchange *exchange = NULL;
+    int messages = 0;
+    const offless_status status =
+        offless_priv_exchange_new("test", &exchange, &messages, &team, outlines, fields, 6);
+    cr_assert(status != OFFLESS_OK ? exchange == NULL : messages == 2);
+    return exchange;
+}
+
+Test(exchange_fake, each_half_is_one_launch_and_a_message_holds_just_the_ghosts,
+     .init = fake_install)
+{
+    static char streams[2];
+    offless_ghosts fields[6];
+    offless_priv_exchange *const x = plan_for_a_ring(fields, fake_allocate(OFFLESS_DEVICE, 3840));
+    (void)fake_trace();
+    for (int round = 0; round < 3; round++) {
+        const offless_stream stream = (offless_stream)&streams[round / 2];
+        ASSERT_OK(offless_priv_exchange_pack("test", x, fields, false, stream));
+        ASSERT_OK(offless_priv_exchange_unpack("test", x, fields, false, stream));
+        /* On another stream, it first waits for the last round to leave the buffer. */
+        cr_assert_str_eq(fake_trace(),
+                         round < 2 ? "parcels wait parcels" : "wait_for_all parcels wait parcels");
+    }
+    int count = 0;
+    const offless_priv_message *const m = offless_priv_exchange_messages(&count, x, false);
+    cr_assert(count == 2 && m[0].bytes == 768 && m[1].bytes == 768);
+    fake_capture((offless_stream)streams);
+    ASSERT_REFUSED(offless_priv_exchange_pack("test", x, fields, false, (offless_stream)streams),
+                   OFFLESS_ERROR_UNREACHABLE, "graph");
+    fake_capture(NULL);
+    ASSERT_OK(offless_priv_exchange_free(x));
+}
+
+Test(exchange_fake, a_failure_at_any_step_leaks_nothing, .init = fake_install)
+{
+    double *const data = fake_allocate(OFFLESS_DEVICE, 3840);
+    offless_ghosts fields[6];
+    for (int step = 1;; step++) {
+        (void)fake_fail_at(step);
+        offless_priv_exchange *const x = plan_for_a_ring(fields, data);
+        const bool worked = x != NULL &&
+                            !offless_priv_exchange_pack("test", x, fields, true, NULL) &&
+                            !offless_priv_exchange_unpack("test", x, fields, true, NULL);
+        const bool freed = offless_priv_exchange_free(x) == OFFLESS_OK;
+        const bool never_failed = fake_fail_at(0);
+        cr_assert_eq(worked && freed, never_failed, "step %d", step);
+        cr_assert_eq(fake_outstanding(), 1, "step %d", step);
+        if (never_failed)
+            break;
+    }
+}
