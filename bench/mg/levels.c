@@ -10,7 +10,6 @@
 
 OFFLESS_ARRAY_WITH(cube, double, OFFLESS_COLUMN_MAJOR, OFFLESS_ANY, OFFLESS_ANY, OFFLESS_ANY);
 
-static const int ghosts[3] = {MG_GHOSTS, MG_GHOSTS, MG_GHOSTS};
 static const double zero = 0;
 
 bool mg_failed(const mg_levels *m)
@@ -60,13 +59,18 @@ void mg_clear(mg_levels *m, const mg_field *g)
     CALL(m, offless_fill(g->all, &zero, m->stream));
 }
 
+/* The real points, with so many periodic ghosts. */
+static offless_ghosts periodic(mg_levels *m, const mg_field *g, int width)
+{
+    const offless_side s = {.width = width, .kind = OFFLESS_PERIODIC};
+    return (offless_ghosts){.array = interior(m, g, width), .side = {{s, s}, {s, s}, {s, s}}};
+}
+
 void mg_wrap(mg_levels *m, const mg_field *g, int width)
 {
-    if (g->halo != NULL)
-        CALL(m, m->team.exchange(g->halo, m->stream));
-    else
-        CALL(m, offless_halo(interior(m, g, width), (const int[3]){width, width, width},
-                             OFFLESS_PERIODIC, m->stream));
+    const offless_ghosts field = periodic(m, g, g->plan != NULL ? MG_GHOSTS : width);
+    CALL(m, g->plan != NULL ? m->team.exchange(g->plan, &field, m->stream)
+                            : offless_fill_ghosts(&field, 1, m->stream));
 }
 
 double mg_norm(mg_levels *m, const mg_field *g)
@@ -95,7 +99,7 @@ void mg_scatter(mg_levels *m, const mg_level *split, const mg_level *whole)
                          m->stream));
 }
 
-static void new_field(mg_levels *m, mg_field *g, const int points[3], bool split)
+static void new_field(mg_levels *m, mg_field *g, const int points[3])
 {
     cube c = OFFLESS_EMPTY;
     const int first = 1 - MG_GHOSTS;
@@ -104,27 +108,32 @@ static void new_field(mg_levels *m, mg_field *g, const int points[3], bool split
                                points[2] + MG_GHOSTS));
     g->all = OFFLESS_REGION(c);
     mg_clear(m, g);
-    if (split)
-        CALL(m, m->team.plan(&g->halo, g->all, ghosts));
 }
 
 static void new_level(mg_levels *m, int n, bool split)
 {
     mg_level *const level = &m->level[m->count++];
     int points[3];
+    offless_range own = OFFLESS_OVER(1, n, 1, n, 1, n);
+    if (split)
+        CALL(m, m->team.block(&own, own));
     for (int d = 0; d < 3; d++) {
-        offless_wide_bounds own = {1, n};
-        if (split)
-            CALL(m, m->team.block(&own, d, n));
-        level->offset[d] = (int)own.first - 1;
-        points[d] = (int)(own.last - own.first) + 1;
+        level->offset[d] = (int)own.dim[d].first - 1;
+        points[d] = (int)(own.dim[d].last - own.dim[d].first) + 1;
     }
     level->n = n;
     level->split = split;
-    new_field(m, &level->u, points, split);
-    new_field(m, &level->r, points, split);
-    if (level == m->level)
-        new_field(m, &m->v, points, split);
+    new_field(m, &level->u, points);
+    new_field(m, &level->r, points);
+    /* One plan serves all the fields of a level. */
+    const offless_ghosts like = periodic(m, &level->u, MG_GHOSTS);
+    if (split)
+        CALL(m, m->team.plan(&level->u.plan, &like));
+    level->r.plan = level->u.plan;
+    if (level == m->level) {
+        new_field(m, &m->v, points);
+        m->v.plan = level->u.plan;
+    }
 }
 
 static void make_source(mg_levels *m)
@@ -171,8 +180,6 @@ void mg_levels_new(mg_levels *m, const mg_class *problem, mg_team team, bool on_
 
 static void free_field(mg_levels *m, mg_field *g)
 {
-    if (g->halo != NULL)
-        CALL(m, m->team.forget(&g->halo));
     if (g->all.data != NULL && offless_free(&g->all) != OFFLESS_OK)
         mg_fail(m, offless_last_error());
 }
@@ -182,6 +189,8 @@ void mg_levels_free(mg_levels *m)
     free_field(m, &m->v);
     free_field(m, &(mg_field){m->gathered, NULL});
     for (int l = 0; l < m->count; l++) {
+        if (m->level[l].u.plan != NULL)
+            CALL(m, m->team.forget(&m->level[l].u.plan));
         free_field(m, &m->level[l].u);
         free_field(m, &m->level[l].r);
     }

@@ -6,8 +6,8 @@
 #include "team.h"
 
 typedef struct mg_field {
-    offless_region all;            /* This rank's block, as -1 .. n + 2 on each axis. */
-    struct offless_mpi_halo *halo; /* Null if the block is the whole grid. */
+    offless_region all;              /* This rank's block, as -1 .. n + 2 on each axis. */
+    struct offless_mpi_ghosts *plan; /* Its level's; null if the block is the whole grid. */
 } mg_field;
 
 typedef struct mg_level {

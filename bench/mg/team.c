@@ -9,17 +9,16 @@
 
 /* MPI's default handler ends the run, with its own message, on any error in the calls here. */
 static MPI_Comm cart;
-static int own_rank;
 static bool joined;
 
-static offless_status block(offless_wide_bounds *out, int axis, int n)
+static offless_status block(offless_range *out, offless_range whole)
 {
-    return offless_mpi_block(out, cart, own_rank, axis, 1, n);
+    return offless_mpi_divide(out, cart, NULL, whole);
 }
 
-static offless_status plan(offless_mpi_halo **out, offless_region a, const int *widths)
+static offless_status plan(offless_mpi_ghosts **out, const offless_ghosts *field)
 {
-    return offless_mpi_halo_new(out, cart, a, widths);
+    return offless_mpi_ghosts_new(out, cart, NULL, field, 1);
 }
 
 static offless_status add(double *values, int count)
@@ -36,8 +35,8 @@ mg_team mg_team_join(void)
         return MG_ALONE;
     mg_team team = {.block = block,
                     .plan = plan,
-                    .exchange = offless_mpi_halo_exchange,
-                    .forget = offless_mpi_halo_free,
+                    .exchange = offless_mpi_fill_ghosts,
+                    .forget = offless_mpi_ghosts_free,
                     .add = add};
     int split[3] = {0, 0, 0};
     MPI_Comm machine;
@@ -48,12 +47,11 @@ mg_team mg_team_join(void)
     /* The slowest index is split first, since its faces are contiguous. */
     MPI_Cart_create(MPI_COMM_WORLD, 3, (int[]){split[2], split[1], split[0]}, (int[]){1, 1, 1}, 0,
                     &cart);
-    MPI_Comm_rank(cart, &own_rank);
+    MPI_Comm_rank(cart, &team.rank);
     MPI_Comm_split_type(cart, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
     MPI_Comm_rank(machine, &team.local_rank);
     MPI_Comm_size(machine, &team.local_size);
     MPI_Comm_free(&machine);
-    team.rank = own_rank;
     team.widest = split[0];
     return team;
 }

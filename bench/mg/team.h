@@ -5,17 +5,18 @@
 
 #include <offless/liboffless.h>
 
-struct offless_mpi_halo;
+struct offless_mpi_ghosts;
 
 /* All are collective but `block`. */
 typedef struct mg_team {
     int rank, size;
     int local_rank, local_size; /* Among the ranks of this machine. */
     int widest;                 /* The most ranks along an axis. */
-    offless_status (*block)(offless_wide_bounds *out, int axis, int n);
-    offless_status (*plan)(struct offless_mpi_halo **out, offless_region a, const int *widths);
-    offless_status (*exchange)(struct offless_mpi_halo *halo, offless_stream stream);
-    offless_status (*forget)(struct offless_mpi_halo **halo);
+    offless_status (*block)(offless_range *out, offless_range whole);
+    offless_status (*plan)(struct offless_mpi_ghosts **out, const offless_ghosts *field);
+    offless_status (*exchange)(struct offless_mpi_ghosts *plan, const offless_ghosts *field,
+                               offless_stream stream);
+    offless_status (*forget)(struct offless_mpi_ghosts **plan);
     offless_status (*add)(double *values, int count);
 } mg_team;
 
