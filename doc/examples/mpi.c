@@ -1,51 +1,75 @@
-/* A periodic field spread over MPI ranks, each of which keeps the global indices.
- * Run with: mpirun -n 3 ./mpi */
+/* Heat in a channel, spread over MPI ranks that each keep the global indices. The exchange of
+ * ghosts overlaps with the work on the inner points. Run with: mpirun -n 3 ./mpi */
 #include <offless/interop/mpi.h>
+#include <offless/kernel.h>
 
 OFFLESS_ARRAY(field, double, OFFLESS_ANY, OFFLESS_ANY);
 
-enum { NX = 10, NY = 7 };
+enum { NX = 20, NY = 7, STEPS = 10 };
 
-static double wave(int64_t i, int64_t j)
+OFFLESS_KERNEL(ignite, (i, j), OFFLESS_OUT(field, u))
 {
-    return (double)((i + NX) % NX * 100 + (j + NY) % NY);
+    OFFLESS_AT(u, i, j) = i == 1 && j == 1;
+}
+
+OFFLESS_KERNEL(diffuse, (i, j), OFFLESS_OUT(field, next), OFFLESS_IN(field, u, OFFLESS_REACH(1)))
+{
+    OFFLESS_AT(next, i, j) = 0.25 * (OFFLESS_AT(u, i - 1, j) + OFFLESS_AT(u, i + 1, j) +
+                                     OFFLESS_AT(u, i, j - 1) + OFFLESS_AT(u, i, j + 1));
+}
+
+OFFLESS_KERNEL(add_up, (i, j), OFFLESS_IN(field, u), OFFLESS_SUM(double, heat))
+{
+    OFFLESS_REDUCE(heat, OFFLESS_AT(u, i, j));
 }
 
 int main(int argc, char **argv)
 {
-    int size = 0, rank = 0, ranks[2] = {0, 0};
+    int size = 0, ranks[2] = {0, 0};
     MPI_Comm cart;
     MPI_Init(&argc, &argv);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     MPI_Dims_create(size, 2, ranks);
-    MPI_Cart_create(MPI_COMM_WORLD, 2, ranks, (int[]){1, 1}, 1, &cart);
-    MPI_Comm_rank(cart, &rank);
+    MPI_Cart_create(MPI_COMM_WORLD, 2, ranks, (int[]){0, 0}, 1, &cart);
 
-    offless_wide_bounds x = {0}, y = {0};
-    OFFLESS_OR_EXIT(offless_mpi_block(&x, cart, rank, 0, 1, NX));
-    OFFLESS_OR_EXIT(offless_mpi_block(&y, cart, rank, 1, 1, NY));
-
-    field u = OFFLESS_EMPTY;
-    offless_mpi_halo *halo = NULL;
+    offless_range mine = {0};
+    OFFLESS_OR_EXIT(offless_mpi_divide(&mine, cart, NULL, OFFLESS_OVER(1, NX, 1, NY)));
+    const offless_wide_bounds x = mine.dim[0], y = mine.dim[1];
+    field u = OFFLESS_EMPTY, next = OFFLESS_EMPTY;
     OFFLESS_OR_EXIT(
         OFFLESS_NEW(&u, OFFLESS_HOST, x.first - 1, x.last + 1, y.first - 1, y.last + 1));
-    OFFLESS_OR_EXIT(offless_mpi_halo_new(&halo, cart, OFFLESS_REGION(u), (int[]){1, 1}));
+    OFFLESS_OR_EXIT(OFFLESS_NEW_LIKE(&next, OFFLESS_HOST, u));
 
-    for (int64_t i = x.first; i <= x.last; i++)
-        for (int64_t j = y.first; j <= y.last; j++)
-            OFFLESS_AT(u, i, j) = wave(i, j);
-    OFFLESS_OR_EXIT(offless_mpi_halo_exchange(halo, NULL));
+    const offless_side wrap = {.width = 1, .kind = OFFLESS_PERIODIC};
+    const offless_side wall = {.width = 1, .kind = OFFLESS_MIRRORED};
+    offless_ghosts ghosts = {.array = OFFLESS_REGION(u), .side = {{wrap, wrap}, {wall, wall}}};
+    offless_mpi_ghosts *plan = NULL;
+    OFFLESS_OR_EXIT(offless_mpi_ghosts_new(&plan, cart, NULL, &ghosts, 1));
 
-    int wrong = 0;
-    OFFLESS_FOR (i, u, 0)
-        OFFLESS_FOR (j, u, 1)
-            wrong += OFFLESS_AT(u, i, j) != wave(i, j);
-    (void)printf("rank %d holds (%d .. %d, %d .. %d), with %d cells wrong\n", rank,
-                 OFFLESS_FIRST(u, 0), OFFLESS_LAST(u, 0), OFFLESS_FIRST(u, 1), OFFLESS_LAST(u, 1),
-                 wrong);
+    OFFLESS_OR_EXIT(ignite(mine, u, NULL));
+    for (int step = 0; step < STEPS; step++) {
+        ghosts.array = OFFLESS_REGION(u);
+        OFFLESS_OR_EXIT(offless_mpi_fill_begin(plan, &ghosts, NULL));
+        OFFLESS_OR_EXIT(diffuse(offless_inner(mine, 1), next, u, NULL));
+        OFFLESS_OR_EXIT(offless_mpi_fill_end(plan, &ghosts, NULL));
+        for (int n = 0; n < 2 * mine.rank; n++)
+            OFFLESS_OR_EXIT(diffuse(offless_rim(mine, 1, n), next, u, NULL));
 
-    OFFLESS_OR_EXIT(offless_mpi_halo_free(&halo));
+        const field old = u;
+        u = next;
+        next = old;
+    }
+
+    /* The walls let no heat out, and quarters add up exactly. */
+    double own = 0, all = 0;
+    OFFLESS_OR_EXIT(add_up(mine, u, &own, NULL));
+    MPI_Allreduce(&own, &all, 1, MPI_DOUBLE, MPI_SUM, cart);
+    (void)printf("(%d .. %d, %d .. %d) holds %g of %g\n", (int)x.first, (int)x.last, (int)y.first,
+                 (int)y.last, own, all);
+
+    OFFLESS_OR_EXIT(offless_mpi_ghosts_free(&plan));
     OFFLESS_OR_EXIT(OFFLESS_FREE(&u));
+    OFFLESS_OR_EXIT(OFFLESS_FREE(&next));
     MPI_Finalize();
-    return wrong != 0;
+    return all != 1;
 }

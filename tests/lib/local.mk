@@ -40,7 +40,9 @@ tests_lib_cuda_rules_LDADD = lib/liboffless.la $(TEST_LIBS)
 RULES_LOG = tests/lib/cuda/rules.log
 $(RULES_LOG): | $(filter-out $(RULES_LOG),$(TEST_LOGS))
 
-# The examples of doc/library.md.
+# The examples of doc/library.md and doc/ghosts.md.
+EXAMPLES += doc/examples/ghosts
+doc_examples_ghosts_LDADD = lib/liboffless.la
 EXAMPLES += doc/examples/whole_arrays
 doc_examples_whole_arrays_SOURCES = doc/examples/whole_arrays.c
 doc_examples_whole_arrays_LDADD = lib/liboffless.la
