@@ -65,6 +65,28 @@ offless_status offless_priv_cuda_share(void **memory, const void *content, size_
     return status;
 }
 
+/* A stream of its own neither waits for the program's work nor spoils a capture. */
+static offless_status poison(void *memory, size_t bytes)
+{
+    cudaStream_t own = NULL;
+    TRY(CUDA(cudaStreamCreateWithFlags, &own, cudaStreamNonBlocking));
+    offless_status status = CUDA(cudaMemsetAsync, memory, 0xff, bytes, own);
+    if (status == OFFLESS_OK)
+        status = CUDA(cudaStreamSynchronize, own);
+    if (status == OFFLESS_OK)
+        return CUDA(cudaStreamDestroy, own);
+    (void)cudaStreamDestroy(own);
+    return status;
+}
+
+offless_status offless_priv_cuda_poison(void *memory, size_t bytes)
+{
+    const enum cudaStreamCaptureMode mode = offless_priv_cuda_relax();
+    const offless_status status = poison(memory, bytes);
+    offless_priv_cuda_restore(mode);
+    return status;
+}
+
 static offless_status create_pool(cudaMemPool_t *pool, int device)
 {
     const struct cudaMemPoolProps properties = {

@@ -44,6 +44,7 @@ const offless_priv_backend offless_priv_cuda_backend = {
     .allocate = allocate,
     .release = release,
     .share = offless_priv_cuda_share,
+    .poison = offless_priv_cuda_poison,
     .borrow = offless_priv_cuda_borrow,
     .give_back = offless_priv_cuda_give_back,
     .copy = offless_priv_cuda_copy,

@@ -34,7 +34,7 @@ typedef struct offless_priv_scratch {
 #define SMALL_SCRATCH ((size_t)128 << 10)
 
 typedef struct offless_priv_backend {
-    /* ---- Memory. These three may wait for the device. ---- */
+    /* ---- Memory. These four may wait for the device. ---- */
 
     offless_status (*allocate)(void **memory, offless_space space, size_t bytes);
     offless_status (*release)(void *memory, offless_space space);
@@ -42,6 +42,9 @@ typedef struct offless_priv_backend {
     /* A copy of up to 4 KiB that both the host and the back end read at full speed. It is released
      * as OFFLESS_MANAGED. */
     offless_status (*share)(void **memory, const void *content, size_t bytes);
+
+    /* Sets every bit of new memory, before it returns and without waiting for other work. */
+    offless_status (*poison)(void *memory, size_t bytes);
 
     /* Scratch for work on `stream`, in OFFLESS_DEVICE or OFFLESS_PINNED; the CPU ignores `space`.
      * Earlier work on that stream may still be using it, and it may be given back as soon as the

@@ -15,6 +15,8 @@ typedef struct page {
     offless_priv_allocation *entries;
 } page;
 
+static page pages[1 << PAGE_BITS];
+
 static uint64_t hash_of(const void *data)
 {
     return (uintptr_t)data * UINT64_C(0x9e3779b97f4a7c15);
@@ -22,7 +24,6 @@ static uint64_t hash_of(const void *data)
 
 static page *open_page(const void *data)
 {
-    static page pages[1 << PAGE_BITS];
     page *const p = &pages[hash_of(data) >> (64 - PAGE_BITS)];
     (void)pthread_mutex_lock(&p->lock);
     return p;
@@ -88,6 +89,29 @@ offless_status offless_priv_look_up(const char *who, offless_priv_allocation *ou
         *out = *a;
     close_page(p);
     return a != NULL ? OFFLESS_OK : refuse_address(who, data);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): a tree is no deeper than a hash has bits. */
+static bool find_beneath(offless_priv_allocation *out, const offless_priv_allocation *a,
+                         const void *address)
+{
+    if (a == NULL)
+        return false;
+    if (a->space != OFFLESS_DEVICE || (uintptr_t)address - (uintptr_t)a->data >= a->room)
+        return find_beneath(out, a->below[0], address) || find_beneath(out, a->below[1], address);
+    *out = *a;
+    return true;
+}
+
+bool offless_priv_find_on_device(offless_priv_allocation *out, const void *address)
+{
+    bool found = false;
+    for (page *p = pages; p < pages + (1 << PAGE_BITS) && !found; p++) {
+        (void)pthread_mutex_lock(&p->lock);
+        found = find_beneath(out, p->entries, address);
+        close_page(p);
+    }
+    return found;
 }
 
 offless_status offless_priv_withdraw(const char *who, offless_priv_allocation **out,

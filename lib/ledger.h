@@ -10,6 +10,9 @@ typedef struct offless_priv_allocation {
     void *pairs; /* A descriptor's bounds, or null. */
     offless_space space;
     uint64_t bytes, span; /* Of the elements; from the first to the end of the last. */
+    uint64_t room;        /* From `data` on: the span, in whole blocks of records. */
+    int rank;
+    offless_dim dim[OFFLESS_MAX_RANK];
     struct offless_priv_allocation *below[2]; /* The ledger's own. */
 } offless_priv_allocation;
 
@@ -18,6 +21,9 @@ void offless_priv_enter(offless_priv_allocation *a);
 
 /* A copy of the entry of the allocation that starts at `data`. Refuses any other address. */
 offless_status offless_priv_look_up(const char *who, offless_priv_allocation *out, void *data);
+
+/* A copy of the entry of the device allocation that holds an address, if any. It searches all. */
+bool offless_priv_find_on_device(offless_priv_allocation *out, const void *address);
 
 /* Hands back the entry of the allocation that `whole` covers. Refuses a part of one. */
 offless_status offless_priv_withdraw(const char *who, offless_priv_allocation **out,

@@ -19,6 +19,7 @@ lib_liboffless_la_SOURCES += lib/kernel.c lib/kernel.h lib/host/kernel.c lib/pla
 lib_liboffless_la_SOURCES += lib/ghosts/exchange.c lib/ghosts/links.c lib/ghosts/links.h \
     lib/ghosts/list.h lib/ghosts/outline.c lib/ghosts/outline.h lib/ghosts/round.c \
     lib/ghosts/round.h lib/plan/parcels.h lib/host/parcels.c
+lib_liboffless_la_SOURCES += lib/faults.c lib/switch.c lib/switch.h
 lib_liboffless_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 lib_liboffless_la_LIBADD = $(CUDA_LIBS) -lpthread
 # The headers pass private structs and views to the library, so a change in their layout needs a new

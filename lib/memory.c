@@ -4,10 +4,13 @@
 #include "admit.h"
 #include "ledger.h"
 #include "route.h"
+#include "switch.h"
 
+#include <offless/debug.h>
 #include <offless/memory.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 /* What a device's allocator aligns to. */
 #define DEVICE_ALIGNMENT 256
@@ -24,6 +27,18 @@ static offless_status destroy(offless_priv_allocation *a)
     return elements != OFFLESS_OK ? elements : pairs;
 }
 
+/* What the environment asks for, to find a bug. */
+static offless_status read_switches(bool *poisoned, offless_space space)
+{
+    static offless_priv_switch poison = {.name = "OFFLESS_POISON"};
+    static offless_priv_switch faults = {.name = "OFFLESS_EXPLAIN_FAULTS"};
+    bool explained = false;
+    TRY(offless_priv_is_on(poisoned, &poison));
+    if (space == OFFLESS_DEVICE)
+        TRY(offless_priv_is_on(&explained, &faults));
+    return explained ? offless_explain_faults() : OFFLESS_OK;
+}
+
 offless_status offless_priv_allocate(const char *who, offless_region *region, offless_space space,
                                      offless_priv_placement place, const void **pairs,
                                      size_t pair_bytes)
@@ -33,6 +48,8 @@ offless_status offless_priv_allocate(const char *who, offless_region *region, of
     TRY(offless_priv_readable(who, "out", &checked));
     const offless_priv_backend *owner = NULL;
     TRY(offless_priv_owner_of(who, &owner, space));
+    bool poisoned = false;
+    TRY(read_switches(&poisoned, space));
 
     offless_priv_allocation *const a = malloc(sizeof *a);
     if (a == NULL)
@@ -40,7 +57,9 @@ offless_status offless_priv_allocate(const char *who, offless_region *region, of
     *a = (offless_priv_allocation){
         .space = space,
         .bytes = offless_priv_count(region, region->rank) * region->element_size,
-        .span = offless_priv_span(region, region->rank) * region->element_size};
+        .span = offless_priv_span(region, region->rank) * region->element_size,
+        .rank = region->rank};
+    memcpy(a->dim, region->dim, sizeof a->dim);
     const size_t block = place.block * region->element_size;
     const size_t room = place.block == 1 ? a->span : (a->span + block - 1) / block * block;
     /* Without slack, CUDA's sanitizer sees a step past the last element. */
@@ -52,9 +71,13 @@ offless_status offless_priv_allocate(const char *who, offless_region *region, of
     if (status == OFFLESS_OK) {
         a->base = base;
         a->data = (char *)base + ((0 - (uintptr_t)base - place.lead) & mask);
+        a->room = room;
         if (pairs != NULL)
             status = owner->share(&a->pairs, *pairs, pair_bytes);
     }
+    /* Whatever the type, so that floating-point members of any struct are covered too. */
+    if (status == OFFLESS_OK && poisoned && room != 0)
+        status = owner->poison(a->data, room);
     if (status != OFFLESS_OK) {
         (void)destroy(a);
         return status;

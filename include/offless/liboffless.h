@@ -13,6 +13,7 @@
 
 #include "offless.h"
 
+#include "debug.h"
 #include "ghosts.h"
 #include "layout.h"
 #include "memory.h"

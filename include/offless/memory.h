@@ -5,8 +5,9 @@
  *     status = OFFLESS_NEW_LIKE(&b, OFFLESS_HOST, a);
  *     status = OFFLESS_FREE(&a);
  *
- * New elements have no defined value. A refusal allocates nothing and leaves *out alone. Like
- * cudaMalloc and cudaFree, these may wait for the device, and do not belong in a graph capture.
+ * New elements have no defined value; with OFFLESS_POISON=1 in the environment all their bits are
+ * set, which is a NaN. A refusal allocates nothing and leaves *out alone. Like cudaMalloc and
+ * cudaFree, these may wait for the device, and do not belong in a graph capture.
  */
 #ifndef OFFLESS_MEMORY_H
 #define OFFLESS_MEMORY_H

@@ -28,6 +28,12 @@ static offless_status share(void **memory, const void *content, size_t bytes)
     return OFFLESS_OK;
 }
 
+static offless_status poison(void *memory, size_t bytes)
+{
+    memset(memory, 0xff, bytes);
+    return OFFLESS_OK;
+}
+
 static offless_status borrow(offless_priv_scratch *out, offless_space space, size_t bytes,
                              offless_stream stream)
 {
@@ -48,6 +54,7 @@ const offless_priv_backend offless_priv_host_backend = {
     .allocate = allocate,
     .release = release,
     .share = share,
+    .poison = poison,
     .borrow = borrow,
     .give_back = give_back,
     .copy = offless_priv_host_copy,

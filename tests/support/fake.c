@@ -364,6 +364,16 @@ static offless_status share(void **memory, const void *content, size_t bytes)
     return OFFLESS_OK;
 }
 
+static offless_status poison(void *memory, size_t bytes)
+{
+    const offless_status status = enter(__func__, true);
+    REQUIRE(bytes != 0 && reaches(memory, bytes));
+    open_device(true);
+    memset(memory, 0xff, bytes);
+    open_device(false);
+    return leave(status);
+}
+
 static offless_status borrow(offless_priv_scratch *out, offless_space space, size_t bytes,
                              offless_stream stream)
 {
@@ -417,6 +427,7 @@ static const offless_priv_backend table = {
     .allocate = allocate,
     .release = release,
     .share = share,
+    .poison = poison,
     .borrow = borrow,
     .give_back = give_back,
     .copy = copy,
