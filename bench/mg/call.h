@@ -25,7 +25,6 @@ typedef struct mg_call {
     mg_operation operation;
     offless_region grids[4]; /* out, f, u and coarse, with ghosts; null `data` for one not used. */
     mg_weights smoother;
-    bool on_gpu;
     offless_stream stream;
 } mg_call;
 

@@ -16,10 +16,39 @@
 #define TILE_THREADS_I (TILE_I + 4)
 #define TILE_THREADS_J ((TILE_J + 4) / TILE_ROWS)
 
-#ifndef __CUDACC__
-void MG_SYMBOL(correct)(operands);
-void MG_SYMBOL(coarsen_residual)(operands);
-#else
+/* Asks for the point above (i, j, k) to be brought into the cache, unless k is the `last` plane: a
+ * column's own loads are too few to keep the memory busy. One thread in 8 asks for its line. */
+static __device__ __forceinline__ void prefetch(grid g, int i, int j, int k, int last)
+{
+    if (i % 8 == 1 && k < last)
+        asm volatile(
+            "prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(&AT(g, i, j, k + 1))));
+}
+
+/* A thread walks up a column and reads each plane once. A plane adds to the 27-point stencils, or
+ * boxes, of three points, so two are pending. */
+typedef struct box {
+    double this_plane, next_plane;
+} box;
+
+/* Takes in a plane, and returns the box that it completes: that of the plane below. */
+static __device__ __forceinline__ double box_add(box *pending, mg_weights w, rings plane)
+{
+    const double below = pending->this_plane + beside(w, plane);
+    pending->this_plane = pending->next_plane + within(w, plane);
+    pending->next_plane = beside(w, plane);
+    return below;
+}
+
+/* The interpolated value at (i, j, k), walking up: *mean is plane_mean at floor(k / 2) on entry,
+ * and at floor((k + 1) / 2) on return. */
+static __device__ __forceinline__ double interpolate(double *mean, grid coarse, int i, int j, int k)
+{
+    const double below = *mean;
+    if ((k & 1) != 0)
+        *mean = plane_mean(coarse, i, j, (k + 1) >> 1);
+    return 0.5 * (below + *mean);
+}
 
 /* Numbered like a grid: results at 1 .. TILE, threads at -1 .. TILE + 2, and a ring beyond that
  * which is read but never written, and reaches no result. Four more columns keep a warp that spans
@@ -31,11 +60,11 @@ OFFLESS_ARRAY_WITH(tile, double, OFFLESS_COLUMN_MAJOR, OFFLESS_RANGE(-2, TILE_I 
     __shared__ double name##_storage[OFFLESS_ELEMENTS(tile)]; \
     tile name;                                                \
     name.data = name##_storage
-#define FOR_TILE_ROWS(row) UNROLLED for (int row = 0; row < TILE_ROWS; row++)
+#define FOR_TILE_ROWS(row) _Pragma("unroll") for (int row = 0; row < TILE_ROWS; row++)
 /* From an odd plane to an even one, two at a time, so that the compiler knows each one's parity. */
 #define FOR_PLANES(k, first, last)                                                \
     _Pragma("unroll 1") for (int pair = (first) >> 1; pair < (last) >> 1; pair++) \
-        UNROLLED for (int step = 1, k = 2 * pair + 1; step <= 2; step++, k++)
+        _Pragma("unroll") for (int step = 1, k = 2 * pair + 1; step <= 2; step++, k++)
 #define FUSED_KERNEL(name)                                                          \
     extern "C" __global__ void __launch_bounds__(TILE_THREADS_I *TILE_THREADS_J, 3) \
         MG_SYMBOL(name)(operands a)
@@ -74,10 +103,10 @@ static __device__ __forceinline__ void box_of_tile(double *value, box *pending, 
         AT(plane, p.x, p.y + row) = value[row];
     __syncthreads();
     rings around[TILE_ROWS];
-#define POINT(dx, dy) \
+#define POINT(plane, dx, dy, unused) \
     (dx == 0 && dy >= 0 && dy < TILE_ROWS ? value[dy] : AT(plane, p.x + (dx), p.y + (dy)))
     FOR_TILE_ROWS (row)
-        around[row] = RINGS(POINT, 0, row);
+        around[row] = RINGS(POINT, plane, 0, row, ~);
 #undef POINT
     FOR_TILE_ROWS (row)
         value[row] = box_add(&pending[row], w, around[row]);
@@ -157,5 +186,16 @@ FUSED_KERNEL(coarsen_residual)
     }
 }
 
-#endif
+/* Queues one of the two. A longer column rereads fewer planes, and a shorter makes more threads. */
+static const char *start_fused(void (*kernel)(operands), operands a, offless_stream stream)
+{
+    const int planes = POINTS(a.f, 2);
+    a.depth = max(2, min(planes / (planes < 256 ? 16 : 8), 64));
+    const dim3 blocks((POINTS(a.f, 0) + TILE_I - 1) / TILE_I,
+                      (POINTS(a.f, 1) + TILE_J - 1) / TILE_J, planes / a.depth);
+    kernel<<<blocks, dim3(TILE_THREADS_I, TILE_THREADS_J), 0, stream>>>(a);
+    const cudaError_t error = cudaGetLastError();
+    return error == cudaSuccess ? NULL : cudaGetErrorString(error);
+}
+
 #endif

@@ -1,74 +1,28 @@
-/* Compiles MG's kernels for one grid type, and launches them. */
+/* MG's operations for one grid type. nvcc compiles them if it is there, and otherwise the C
+ * compiler. */
+#include "bench/kernel.h" /* First: it turns the checks off. */
+
+#include "operators.h"
+
+#if defined(__CUDACC__) || !HAVE_CUDA
+
 #ifndef MG_VARIANT
 #define MG_VARIANT fixed
 #endif
 
-#include "operators.h"
-
-#include "fused.h"
 #include "passes.h"
-
-#ifndef __CUDACC__
-
-#if HAVE_CUDA
-#include <cuda_runtime_api.h>
+#ifdef __CUDACC__
+#include "fused.h"
 #endif
 
-#define KERNEL_OF(symbol) BENCH_KERNEL_OF(symbol)
-#define DEVICE_KERNEL_OF(symbol) BENCH_DEVICE_KERNEL_OF(symbol)
-
-/* The planes in a column, for `pieces` columns to a side. A longer column rereads fewer planes at
- * its ends, and a shorter one makes more threads. */
-static int depth_for(grid g, int pieces, int most)
+static const char *cause(offless_status status)
 {
-    const int depth = POINTS(g, 2) / pieces;
-    return depth < 2 ? 2 : depth > most ? most : depth;
-}
-
-static offless_launch plan_pass(operands *a, int rows, int most)
-{
-    a->depth = depth_for(a->out, 16, most);
-    return OFFLESS_LAUNCH_RANGE(a->out, 1, POINTS(a->out, 0), 1, POINTS(a->out, 1) / rows, 1,
-                                POINTS(a->out, 2) / a->depth);
-}
-
-static offless_launch plan_fused(operands *a)
-{
-    a->depth = depth_for(a->f, POINTS(a->f, 2) < 256 ? 16 : 8, 64);
-    return (offless_launch){{(unsigned)(POINTS(a->f, 0) + TILE_I - 1) / TILE_I,
-                             (unsigned)(POINTS(a->f, 1) + TILE_J - 1) / TILE_J,
-                             (unsigned)(POINTS(a->f, 2) / a->depth)},
-                            {TILE_THREADS_I, TILE_THREADS_J, 1}};
-}
-
-static const char *start(const mg_call *call, bench_kernel kernel, offless_launch launch,
-                         operands *a)
-{
-    if (!call->on_gpu && kernel.host != NULL) {
-        kernel.host(a);
-        return NULL;
-    }
-#if HAVE_CUDA
-    if (call->on_gpu) {
-        const union {
-            void (*function)(void);
-            const void *address;
-        } entry = {kernel.device};
-        void *arguments[] = {a};
-        const cudaError_t error = cudaLaunchKernel(
-            entry.address, (dim3){launch.grid.x, launch.grid.y, launch.grid.z},
-            (dim3){launch.block.x, launch.block.y, launch.block.z}, arguments, 0, call->stream);
-        return error == cudaSuccess ? NULL : cudaGetErrorString(error);
-    }
-#else
-    (void)launch;
-#endif
-    return "this kernel needs a GPU";
+    return status == OFFLESS_OK ? NULL : offless_last_error();
 }
 
 const char *MG_SYMBOL(operators)(const mg_call *call)
 {
-    operands a = {.smoother = call->smoother};
+    operands a = {OFFLESS_EMPTY, OFFLESS_EMPTY, OFFLESS_EMPTY, OFFLESS_EMPTY, call->smoother, 0};
     grid *const grids[] = {&a.out, &a.f, &a.u, &a.coarse};
     for (int n = 0; n < 4; n++) {
         const offless_status status =
@@ -76,17 +30,22 @@ const char *MG_SYMBOL(operators)(const mg_call *call)
         if (status != OFFLESS_OK)
             return offless_status_text(status);
     }
+    const offless_range real =
+        OFFLESS_OVER(1, POINTS(a.out, 0), 1, POINTS(a.out, 1), 1, POINTS(a.out, 2));
+    const mg_weights A = OPERATOR, minus_A = {{-A.w[0], -A.w[1], -A.w[2], -A.w[3]}};
     switch (call->operation) {
     case MG_RESIDUAL:
-        return start(call, KERNEL_OF(MG_SYMBOL(residual)), plan_pass(&a, ROWS, 16), &a);
-    case MG_SMOOTH: return start(call, KERNEL_OF(MG_SYMBOL(smooth)), plan_pass(&a, ROWS, 16), &a);
-    case MG_COARSEN: return start(call, KERNEL_OF(MG_SYMBOL(coarsen)), plan_pass(&a, 1, 8), &a);
-    case MG_REFINE: return start(call, KERNEL_OF(MG_SYMBOL(refine)), plan_pass(&a, 1, 8), &a);
-    case MG_CORRECT: return start(call, DEVICE_KERNEL_OF(MG_SYMBOL(correct)), plan_fused(&a), &a);
-    case MG_COARSEN_RESIDUAL:
-        return start(call, DEVICE_KERNEL_OF(MG_SYMBOL(coarsen_residual)), plan_fused(&a), &a);
+        return cause(a.out.data == a.f.data ? add_box(real, a.out, a.u, minus_A, call->stream)
+                                            : residual(real, a.out, a.f, a.u, call->stream));
+    case MG_SMOOTH: return cause(add_box(real, a.out, a.f, a.smoother, call->stream));
+    case MG_COARSEN: return cause(coarsen(real, a.out, a.f, call->stream));
+    case MG_REFINE: return cause(refine(real, a.out, a.coarse, a.u.data != NULL, call->stream));
+#ifdef __CUDACC__
+    case MG_CORRECT: return start_fused(MG_SYMBOL(correct), a, call->stream);
+    case MG_COARSEN_RESIDUAL: return start_fused(MG_SYMBOL(coarsen_residual), a, call->stream);
+#endif
+    default: return "this operation needs a GPU";
     }
-    return "unknown operation";
 }
 
 #endif

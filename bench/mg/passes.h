@@ -1,92 +1,44 @@
-/* MG's operations, each as one pass over a grid. The same bodies run on the host. */
+/* MG's operations, each as one pass over a grid, on the GPU or the CPU. */
 #ifndef BENCH_MG_PASSES_H
 #define BENCH_MG_PASSES_H
 
 #include "grid.h"
 
-/* A thread takes this many neighbouring columns, which share most of their loads. */
-#define ROWS 2
-#define FOR_ROWS(row) UNROLLED for (int row = 0; row < ROWS; row++)
+#include <offless/kernel.h>
 
-/* out = in + sign * box(w, g) at the real points. `out` may be `in`. */
-BENCH_SHARED void add_box(grid out, grid in, double sign, mg_weights w, grid g, int depth)
-{
-    OFFLESS_RESTRICT(g);
-    OFFLESS_GRID_FOR_RANGE (out, (i, 1, POINTS(out, 0)), (pair, 0, POINTS(out, 1) / ROWS - 1),
-                            (column, 0, POINTS(out, 2) / depth - 1)) {
-        const int j = 1 + pair * ROWS;
-        const int first = 1 + column * depth;
-        box pending[ROWS] = {{0, 0}};
-        FOR_ROWS (row) {
-            box_add(&pending[row], w, rings_of(g, i, j + row, first - 1));
-            box_add(&pending[row], w, rings_of(g, i, j + row, first));
-        }
-        ROLLED
-        for (int k = first; k < first + depth; k++) {
-            double value[ROWS];
-            FOR_ROWS (row) {
-                prefetch(g, i, j + row, k + 1, first + depth);
-                prefetch(in, i, j + row, k, first + depth - 1);
-            }
-            FOR_ROWS (row)
-                value[row] = AT(in, i, j + row, k) +
-                             sign * box_add(&pending[row], w, rings_of(g, i, j + row, k + 1));
-            FOR_ROWS (row)
-                AT(out, i, j + row, k) = value[row];
-        }
-    }
-}
+/* The 27-point stencil: w weighs a neighbour by how many of its indices differ. A macro, because an
+ * array that is passed to a function loses its reach. */
+#define BOX(w, g, i, j, k)                                                   \
+    (beside(w, RINGS_AT(g, i, j, k - 1)) + within(w, RINGS_AT(g, i, j, k)) + \
+     beside(w, RINGS_AT(g, i, j, k + 1)))
+#define RINGS_AT(g, i, j, k) RINGS(AT, g, i, j, k)
 
-/* out = f - box(A, u) */
-MG_KERNEL(residual)
+OFFLESS_KERNEL(residual, (i, j, k), OFFLESS_OUT(grid, r), OFFLESS_IN(grid, f),
+               OFFLESS_IN(grid, u, OFFLESS_REACH(1)))
 {
     const mg_weights A = OPERATOR;
-    add_box(a.out, a.f, -1, A, a.u, a.depth);
+    AT(r, i, j, k) = AT(f, i, j, k) - BOX(A, u, i, j, k);
 }
 
-/* out += box(S, f) */
-MG_KERNEL(smooth)
+/* Smooths u by the residual r; or, with the weights of -A, turns f into its residual in place. */
+OFFLESS_KERNEL(add_box, (i, j, k), OFFLESS_OUT(grid, u), OFFLESS_IN(grid, r, OFFLESS_REACH(1)),
+               OFFLESS_VALUE(mg_weights, w))
 {
-    add_box(a.out, a.out, +1, a.smoother, a.f, a.depth);
+    AT(u, i, j, k) += BOX(w, r, i, j, k);
 }
 
-/* out(i, j, k) = box(P, f, 2i, 2j, 2k) */
-MG_KERNEL(coarsen)
+OFFLESS_KERNEL(coarsen, (i, j, k), OFFLESS_OUT(grid, coarse), OFFLESS_IN(grid, fine))
 {
     const mg_weights P = RESTRICTION;
-    grid fine = a.f;
-    OFFLESS_RESTRICT(fine);
-    OFFLESS_GRID_FOR_RANGE (a.out, (i, 1, POINTS(a.out, 0)), (j, 1, POINTS(a.out, 1)),
-                            (column, 0, POINTS(a.out, 2) / a.depth - 1)) {
-        const int first = 1 + column * a.depth;
-        box pending = {0, 0};
-        box_add(&pending, P, rings_of(fine, 2 * i, 2 * j, 2 * first - 1));
-        for (int k = first; k < first + a.depth; k++) {
-            box_add(&pending, P, rings_of(fine, 2 * i, 2 * j, 2 * k));
-            AT(a.out, i, j, k) = box_add(&pending, P, rings_of(fine, 2 * i, 2 * j, 2 * k + 1));
-        }
-    }
+    AT(coarse, i, j, k) = BOX(P, fine, 2 * i, 2 * j, 2 * k);
 }
 
-/* out = u + the interpolation of `coarse`, at the real points. An empty u counts as 0. */
-MG_KERNEL(refine)
+OFFLESS_KERNEL(refine, (i, j, k), OFFLESS_OUT(grid, u), OFFLESS_IN(grid, coarse, OFFLESS_ELSEWHERE),
+               OFFLESS_VALUE(bool, adds))
 {
-    grid coarse = a.coarse;
-    OFFLESS_RESTRICT(coarse);
-    OFFLESS_GRID_FOR_RANGE (a.out, (i, 1, POINTS(a.out, 0)), (j, 1, POINTS(a.out, 1)),
-                            (column, 0, POINTS(a.out, 2) / a.depth - 1)) {
-        const int first = 1 + column * a.depth;
-        double mean = plane_mean(coarse, i, j, first >> 1);
-        for (int k = first; k < first + a.depth; k += 2) {
-            for (int plane = k; plane <= k + 1 && a.u.data != NULL; plane++)
-                prefetch(a.u, i, j, plane + 2, first + a.depth - 1);
-            prefetch(coarse, i >> 1, j >> 1, (k + 1) >> 1, (first + a.depth) >> 1);
-            const double odd = a.u.data != NULL ? AT(a.u, i, j, k) : 0;
-            const double even = a.u.data != NULL ? AT(a.u, i, j, k + 1) : 0;
-            AT(a.out, i, j, k) = odd + interpolate(&mean, coarse, i, j, k);
-            AT(a.out, i, j, k + 1) = even + mean;
-        }
-    }
+    const double mean =
+        0.5 * (plane_mean(coarse, i, j, k >> 1) + plane_mean(coarse, i, j, (k + 1) >> 1));
+    AT(u, i, j, k) = adds ? AT(u, i, j, k) + mean : mean;
 }
 
 #endif

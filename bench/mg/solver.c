@@ -8,11 +8,8 @@ static void apply(const mg_solver *s, mg_operation operation, const mg_field *ou
                   const mg_field *f, const mg_field *u, const mg_field *coarse)
 {
     mg_levels *const m = s->levels;
-    const mg_call call = {operation,
-                          {out->all, f->all, u->all, coarse->all},
-                          m->problem->smoother,
-                          m->on_gpu,
-                          m->stream};
+    const mg_call call = {
+        operation, {out->all, f->all, u->all, coarse->all}, m->problem->smoother, m->stream};
     if (!mg_failed(m))
         mg_fail(m, s->operators(&call));
     /* A fused kernel applies two stencils, and so reads two ghosts deep. */
@@ -34,7 +31,7 @@ static void coarsen(const mg_solver *s, const mg_field *coarse, const mg_field *
     apply(s, MG_COARSEN, coarse, fine, &none, &none);
 }
 
-/* fine = u + the interpolation of `coarse`, where `none` is 0. */
+/* fine = u + the interpolation of `coarse`, where u is `fine` itself, or `none` for 0. */
 static void refine(const mg_solver *s, const mg_field *fine, const mg_field *u,
                    const mg_field *coarse)
 {

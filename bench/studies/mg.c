@@ -63,12 +63,9 @@ static void measure_case(bench_run *run, mg_levels *levels, bool fused, double m
     c->each.verify = verify;
     c->each.bytes = fused ? 0 : mg_pass_bytes(levels->problem);
     c->each.figure = memory;
-    bench_add_timed(c, "fixed", timed, &fixed)->symbol =
-        fused ? "mg_correct_fixed" : "mg_residual_fixed";
-    bench_add_timed(c, "dynamic", timed, &dynamic)->symbol =
-        fused ? "mg_correct_dynamic" : "mg_residual_dynamic";
-    bench_add_timed(c, "checked", timed, &checked)->symbol =
-        fused ? "mg_correct_checked" : "mg_residual_checked";
+    bench_add_timed(c, "fixed", timed, &fixed)->symbol = fused ? "mg_correct_fixed" : NULL;
+    bench_add_timed(c, "dynamic", timed, &dynamic)->symbol = fused ? "mg_correct_dynamic" : NULL;
+    bench_add_timed(c, "checked", timed, &checked)->symbol = fused ? "mg_correct_checked" : NULL;
     bench_measure(c);
 }
 
@@ -94,8 +91,8 @@ static void measure(bench_run *run)
 }
 
 static const bench_target targets[] = {
-    {"Separate passes take at most 1.3 times their floor", "fixed", "separate_C", BENCH_BANDWIDTH,
-     BENCH_AT_LEAST, 1 / 1.3, BENCH_CEILING, BENCH_GPU},
+    {"Separate passes take at most 1.3 times their floor", "fixed checked", "separate_C",
+     BENCH_BANDWIDTH, BENCH_AT_LEAST, 1 / 1.3, BENCH_CEILING, BENCH_GPU},
     {"Memory is at most 1.1 times what the grids need", "fixed", "fused_C", BENCH_FIGURE,
      BENCH_AT_MOST, 1.1, NULL, BENCH_GPU}};
 

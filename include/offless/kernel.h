@@ -36,6 +36,10 @@
  * accesses within it need no check of their own. */
 #define OFFLESS_REACH(...) (OFFLESS_PRIV_COUNT(__VA_ARGS__), __VA_ARGS__)
 
+/* In place of a reach, for an array that need not hold the range, such as a coarser grid. Without
+ * this, such an array makes the whole kernel run its slower version. */
+#define OFFLESS_ELSEWHERE (0, 1)
+
 /* Any value, a struct too. */
 #define OFFLESS_VALUE(type, name) (offless_value, type, name, ~, ~)
 

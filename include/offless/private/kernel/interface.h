@@ -20,7 +20,8 @@ typedef enum offless_priv_role {
     OFFLESS_PRIV_ROLE_MAX_AT
 } offless_priv_role;
 
-/* The arguments of OFFLESS_REACH; none, if there was none. */
+/* The arguments of OFFLESS_REACH; none, if there was none. OFFLESS_ELSEWHERE has none either, but
+ * sets the first value. */
 typedef struct offless_priv_stencil {
     int count;
     int values[2 * OFFLESS_MAX_RANK];
@@ -125,7 +126,7 @@ OFFLESS_PRIV_FOLDED int offless_priv_verified(const offless_priv_form *form,
     const int own = OFFLESS_PRIV_RANK(form->code);
     if (reach->count != 0)
         return own < rank ? own : rank;
-    return assumes && offless_priv_is_presumed(form, rank) ? rank : 0;
+    return assumes && reach->values[0] == 0 && offless_priv_is_presumed(form, rank) ? rank : 0;
 }
 
 #endif
