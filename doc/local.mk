@@ -8,8 +8,13 @@ EXAMPLES += doc/examples/views doc/examples/porting
 doc_examples_porting_LDADD = lib/liboffless.la
 EXTRA_DIST += doc/examples/porting.adb doc/examples/porting.f90
 
+EXAMPLES += doc/examples/relax
+doc_examples_relax_LDADD = lib/liboffless.la -lm
+
 if HAVE_CUDA
-EXAMPLES += doc/examples/heat
+EXAMPLES += doc/examples/heat doc/examples/relax_cuda
 endif
+doc_examples_relax_cuda_SOURCES =
+doc_examples_relax_cuda_LDADD = doc/examples/relax.device.o lib/liboffless.la $(CUDA_LIBS) -lm
 doc_examples_heat_SOURCES = doc/examples/heat.cu
 doc_examples_heat_LDADD = lib/liboffless.la $(CUDA_LIBS)

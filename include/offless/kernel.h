@@ -60,4 +60,17 @@
 /* Begins a static function that bodies call, on the host or the device. */
 #define OFFLESS_FUNCTION OFFLESS_PRIV_FUNCTION
 
+/* Where to allocate for this file's kernels: OFFLESS_DEVICE if nvcc compiled the file and there is
+ * a GPU, and otherwise OFFLESS_HOST. */
+__attribute__((unused)) static inline offless_space offless_kernel_space(void)
+{
+#ifdef __CUDACC__
+    int count = 0;
+    if (cudaGetDeviceCount(&count) == cudaSuccess && count > 0)
+        return OFFLESS_DEVICE;
+    (void)cudaGetLastError();
+#endif
+    return OFFLESS_HOST;
+}
+
 #endif

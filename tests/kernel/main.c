@@ -42,6 +42,17 @@ EVERYWHERE(reduces_integers_into_any_space)
 EVERYWHERE(takes_descriptors_tables_and_structs)
 EVERYWHERE(takes_records_in_every_layout)
 EVERYWHERE(takes_arrays_of_other_shapes)
+EVERYWHERE(takes_an_array_that_is_used_elsewhere)
+
+Test(kernel, names_the_space_for_this_files_kernels)
+{
+    RUN(names_the_space_for_this_files_kernels_c, OFFLESS_HOST);
+}
+
+Test(kernel_device, names_the_space_for_this_files_kernels, .init = require_gpu)
+{
+    RUN_CUDA(names_the_space_for_this_files_kernels, OFFLESS_DEVICE);
+}
 
 Test(kernel_device, is_captured_in_a_graph, .init = require_gpu)
 {

@@ -288,6 +288,34 @@ CASE(takes_arrays_of_other_shapes)
     return 0;
 }
 
+OFFLESS_KERNEL(refine, (i), OFFLESS_OUT(line, fine), OFFLESS_IN(line, coarse, OFFLESS_ELSEWHERE))
+{
+    OFFLESS_AT(fine, i) = OFFLESS_AT(coarse, i / 4);
+}
+
+CASE(takes_an_array_that_is_used_elsewhere)
+{
+    line host, quarter, fine, coarse;
+    EXPECT_OK(OFFLESS_NEW(&host, OFFLESS_HOST, 0, 199999));
+    OFFLESS_FOR (i, host, 0)
+        OFFLESS_AT(host, i) = i;
+    EXPECT_OK(OFFLESS_SLICE(&quarter, host, 0, 49999));
+    UPLOAD(fine, host);
+    UPLOAD(coarse, quarter);
+    EXPECT_OK(refine(OFFLESS_OVER_ARRAY(fine), fine, coarse, NULL));
+    DOWNLOAD(host, fine);
+    OFFLESS_FOR (i, host, 0)
+        EXPECT(OFFLESS_AT(host, i) == i >> 2);
+    EXPECT(OFFLESS_FREE(&coarse) == OFFLESS_OK && OFFLESS_FREE(&host) == OFFLESS_OK);
+    return 0;
+}
+
+CASE(names_the_space_for_this_files_kernels)
+{
+    EXPECT(offless_kernel_space() == space);
+    return 0;
+}
+
 OFFLESS_KERNEL(doubling, (i), OFFLESS_OUT(line, a), OFFLESS_SUM(double, sum))
 {
     OFFLESS_AT(a, i) *= 2;

@@ -76,6 +76,44 @@ MEMBER(offless_priv_result, 208, offless_priv_backing, backing);
 STRUCT(offless_priv_slots, 256, {1});
 MEMBER(offless_priv_slots, 0, uint64_t[32], slot);
 
+STRUCT(offless_range, 120, 1, {{1, 1}});
+MEMBER(offless_range, 8, offless_wide_bounds[7], dim);
+
+STRUCT(offless_location, 64, 1, {1});
+MEMBER(offless_location, 8, int64_t[7], index);
+
+STRUCT(offless_priv_stencil, 60, 1, {1});
+MEMBER(offless_priv_stencil, 4, int[14], values);
+
+STRUCT(offless_priv_array_parameter, 280, "", OFFLESS_PRIV_ROLE_OUT, 1, 1, 1, {0}, {0});
+MEMBER(offless_priv_array_parameter, 16, size_t, offset);
+MEMBER(offless_priv_array_parameter, 24, size_t, pairs_offset);
+MEMBER(offless_priv_array_parameter, 32, size_t, element_size);
+MEMBER(offless_priv_array_parameter, 216, offless_priv_stencil, reach);
+
+STRUCT(offless_priv_total_parameter, 24, "", OFFLESS_PRIV_ROLE_SUM, OFFLESS_BOOL, 1);
+MEMBER(offless_priv_total_parameter, 8, offless_priv_role, role);
+MEMBER(offless_priv_total_parameter, 12, offless_type, type);
+
+STRUCT(offless_priv_part, 176, {1}, {1}, {1}, 1);
+MEMBER(offless_priv_part, 56, int64_t[7], length);
+MEMBER(offless_priv_part, 112, uint64_t[7], weight);
+
+STRUCT(offless_priv_tiling, 392, {.origin = 1}, {{0}}, {{0}}, 1, 1, {1}, true, 1, 1, 1, NULL);
+MEMBER(offless_priv_tiling, 176, offless_priv_divisor[7], threads);
+MEMBER(offless_priv_tiling, 344, uint32_t, box_threads);
+MEMBER(offless_priv_tiling, 348, uint32_t, box_count);
+MEMBER(offless_priv_tiling, 368, uint32_t, lead);
+MEMBER(offless_priv_tiling, 372, uint32_t, blocks);
+MEMBER(offless_priv_tiling, 376, uint32_t, block_threads);
+
+STRUCT(offless_priv_kernel, 72, "", 1, true, true, 1, 1, NULL, NULL, {NULL}, NULL, NULL);
+MEMBER(offless_priv_kernel, 12, bool, wide);
+MEMBER(offless_priv_kernel, 13, bool, column_major);
+MEMBER(offless_priv_kernel, 16, int, rows);
+MEMBER(offless_priv_kernel, 20, int, planes);
+MEMBER(offless_priv_kernel, 24, const offless_priv_array_parameter *, arrays);
+
 /* The constants count up from `first`. A new one goes at the end of its list. */
 #define COUNT_FROM(first, ...)                                                          \
     do {                                                                                \
@@ -100,6 +138,10 @@ Test(abi, constants_keep_their_values)
     COUNT_FROM(0, OFFLESS_PERIODIC, OFFLESS_MIRRORED);
     COUNT_FROM(0, OFFLESS_ROW_MAJOR, OFFLESS_COLUMN_MAJOR);
     COUNT_FROM(0, OFFLESS_PRIV_SIGNED32, OFFLESS_PRIV_UNSIGNED32, OFFLESS_PRIV_ANY64);
+    COUNT_FROM(0, OFFLESS_PRIV_ROLE_IN, OFFLESS_PRIV_ROLE_OUT, OFFLESS_PRIV_ROLE_SUM,
+               OFFLESS_PRIV_ROLE_MIN, OFFLESS_PRIV_ROLE_MAX, OFFLESS_PRIV_ROLE_MIN_AT,
+               OFFLESS_PRIV_ROLE_MAX_AT);
+    cr_expect(OFFLESS_PRIV_LANE_COUNT == 128 && OFFLESS_PRIV_BLOCK_THREADS == 256);
     cr_expect(sizeof(offless_status) == 4 && sizeof(offless_type) == 4 &&
               sizeof(offless_space) == 4 && sizeof(offless_boundary) == 4);
     cr_expect_eq(OFFLESS_ALIGNMENT, 128);
