@@ -49,6 +49,7 @@ const offless_priv_backend offless_priv_cuda_backend = {
     .give_back = offless_priv_cuda_give_back,
     .copy = offless_priv_cuda_copy,
     .convert = offless_priv_cuda_convert,
+    .exact = offless_priv_cuda_exact,
     .fill = offless_priv_cuda_fill,
     .ghosts = offless_priv_cuda_ghosts,
     .parcels = offless_priv_cuda_parcels,

@@ -10,6 +10,8 @@ extern "C" {
 
 offless_status offless_priv_cuda_copy(const offless_priv_plan *plan, offless_stream stream);
 offless_status offless_priv_cuda_convert(const offless_priv_conversion *c, offless_stream stream);
+offless_status offless_priv_cuda_exact(const offless_priv_summing *s, const offless_priv_plan *plan,
+                                       offless_stream stream);
 offless_status offless_priv_cuda_fill(const offless_priv_plan *plan, const void *value,
                                       offless_stream stream);
 offless_status offless_priv_cuda_ghosts(const offless_priv_ghosted *fields, int count, bool adding,

@@ -8,6 +8,7 @@
 
 #include "error.h"
 #include "plan/conversion.h"
+#include "plan/exact.h"
 #include "plan/ghosts.h"
 #include "plan/job.h"
 #include "plan/parcels.h"
@@ -66,6 +67,10 @@ typedef struct offless_priv_backend {
 
     /* Sets each unit of the first operand to *value, which is the host's and is read at once. */
     offless_status (*fill)(const offless_priv_plan *plan, const void *value, offless_stream stream);
+
+    /* The exact sum of the first operand, or of the products of both. A unit is an element. */
+    offless_status (*exact)(const offless_priv_summing *summing, const offless_priv_plan *plan,
+                            offless_stream stream);
 
     /* Fills or adds the ghosts of fields that all have some. The list is read at once. */
     offless_status (*ghosts)(const offless_priv_ghosted *fields, int count, bool adding,

@@ -5,6 +5,7 @@ lib_liboffless_la_SOURCES = lib/admit.c lib/admit.h lib/backend.h lib/error.c li
     lib/ledger.c lib/ledger.h lib/memory.c lib/memory.h lib/move.c lib/move.h lib/route.c \
     lib/route.h
 lib_liboffless_la_SOURCES += lib/copy.c lib/fill.c lib/print.c lib/reduce.c
+lib_liboffless_la_SOURCES += lib/exact.c lib/host/exact.c lib/plan/exact.h
 lib_liboffless_la_SOURCES += lib/typed/number.c lib/typed/number.h lib/typed/pointers.c
 lib_liboffless_la_SOURCES += lib/typed/records.c lib/typed/views.c
 lib_liboffless_la_SOURCES += lib/plan/conversion.h lib/plan/overlap.c \
@@ -30,6 +31,7 @@ if HAVE_CUDA
 lib_liboffless_la_SOURCES += kernels/calls.c kernels/calls.h kernels/driver.c kernels/driver.h \
     kernels/locate.c kernels/locate.h kernels/memory.c kernels/memory.h kernels/scratch.c \
     kernels/scratch.h kernels/table.c
+lib_liboffless_la_SOURCES += kernels/exact.cu
 lib_liboffless_la_SOURCES += kernels/copy.cu kernels/fill.cu kernels/launch.cuh \
     kernels/records.cu kernels/reduce.cu kernels/walk.cuh kernels/work.h
 lib_liboffless_la_SOURCES += kernels/kernel.cu

@@ -14,6 +14,7 @@
 #include "offless.h"
 
 #include "debug.h"
+#include "exact.h"
 #include "ghosts.h"
 #include "layout.h"
 #include "memory.h"

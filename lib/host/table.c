@@ -59,6 +59,7 @@ const offless_priv_backend offless_priv_host_backend = {
     .give_back = give_back,
     .copy = offless_priv_host_copy,
     .convert = offless_priv_host_convert,
+    .exact = offless_priv_host_exact,
     .fill = offless_priv_host_fill,
     .ghosts = offless_priv_host_ghosts,
     .parcels = offless_priv_host_parcels,

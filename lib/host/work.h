@@ -6,6 +6,8 @@
 
 offless_status offless_priv_host_copy(const offless_priv_plan *plan, offless_stream stream);
 offless_status offless_priv_host_convert(const offless_priv_conversion *c, offless_stream stream);
+offless_status offless_priv_host_exact(const offless_priv_summing *s, const offless_priv_plan *plan,
+                                       offless_stream stream);
 offless_status offless_priv_host_fill(const offless_priv_plan *plan, const void *value,
                                       offless_stream stream);
 offless_status offless_priv_host_ghosts(const offless_priv_ghosted *fields, int count, bool adding,

@@ -12,6 +12,7 @@ tests_lib_lib_SOURCES = tests/lib/arena.c tests/lib/arena.h tests/lib/copy.c tes
     tests/lib/failure.c tests/lib/ledger.c tests/lib/reduce.c tests/lib/route.c \
     tests/lib/streams.c tests/lib/typed.c \
     tests/support/fake.c tests/support/fake.h $(LIB_TEST_PARTS)
+tests_lib_lib_SOURCES += tests/lib/exact.c tests/lib/exact_model.c tests/lib/exact_model.h
 tests_lib_lib_SOURCES += tests/lib/threads.c
 tests_lib_lib_SOURCES += tests/lib/float16.c
 tests_lib_lib_SOURCES += tests/lib/ghosts.c tests/lib/ghosts_model.c tests/lib/ghosts_model.h

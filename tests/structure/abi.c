@@ -42,6 +42,9 @@ STRUCT(offless_wide_bounds, 16, 1, 1);
 MEMBER(offless_wide_bounds, 0, int64_t, first);
 MEMBER(offless_wide_bounds, 8, int64_t, last);
 
+STRUCT(offless_exact, 1280, {1});
+MEMBER(offless_exact, 0, int64_t[160], offless_priv_word);
+
 STRUCT(offless_priv_index, 16, 1, 1, 1);
 MEMBER(offless_priv_index, 0, int64_t, value);
 MEMBER(offless_priv_index, 8, int32_t, low);

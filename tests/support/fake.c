@@ -210,6 +210,27 @@ static offless_status convert(const offless_priv_conversion *c, offless_stream s
     return QUEUE(run_convert, c);
 }
 
+typedef struct summing {
+    offless_priv_summing summing;
+    offless_priv_plan plan;
+} summing;
+
+static offless_status run_exact(const void *arguments)
+{
+    const summing *const s = arguments;
+    const bool rounds = s->summing.outcome == EXACT_ROUND;
+    REQUIRE(reaches_plan(&s->plan) &&
+            reaches(s->summing.out, rounds ? sizeof(double) : sizeof(offless_exact)));
+    return offless_priv_host->exact(&s->summing, &s->plan, NULL);
+}
+
+static offless_status exact(const offless_priv_summing *what, const offless_priv_plan *plan,
+                            offless_stream stream)
+{
+    const summing s = {*what, *plan};
+    return QUEUE(run_exact, &s);
+}
+
 typedef struct filling {
     offless_priv_plan plan;
     char value[512];
@@ -432,6 +453,7 @@ static const offless_priv_backend table = {
     .give_back = give_back,
     .copy = copy,
     .convert = convert,
+    .exact = exact,
     .fill = fill,
     .ghosts = ghosts,
     .parcels = parcels,

@@ -108,6 +108,12 @@ static inline offless_status offless_mpi_halo_exchange(offless_mpi_halo *halo,
 /* Frees *halo and sets it to null; freeing that does nothing. Collective, before MPI_Finalize. */
 static inline offless_status offless_mpi_halo_free(offless_mpi_halo **halo);
 
+/* Replaces each rank's *total by the sum of all, which is exact, and so the same on any division of
+ * the terms. The host reads it at once. Collective: if any rank refuses, all return its status and
+ * message, and no total changes. */
+static inline offless_status offless_mpi_exact_total(offless_exact *total, MPI_Comm comm);
+
+#include "private/mpi_exact.h"
 #include "private/mpi_ghosts.h"
 #include "private/mpi_halo.h"
 #include "private/mpi_type.h"

@@ -1,0 +1,380 @@
+/* Exact sums.
+ *
+ * A thread keeps its sum in a few doubles for as long as they hold it exactly, which on ordinary
+ * data is to the end. Otherwise the terms go to the block's total in shared memory. The blocks then
+ * add theirs to one in scratch. Those additions are of integers, so their order does not matter.
+ */
+#include "scratch.h"
+#include "walk.cuh"
+
+#include <type_traits>
+
+#define BLOCK_THREADS 512
+#define MOST_BLOCKS 2048
+
+/* One block adds this many shares sooner than two more launches start, with no scratch. */
+#define LONE_SHARES (4 * BLOCK_THREADS)
+
+/* From this many bytes, the ends of a run repay launches of their own, which let the rest be read
+ * in wide loads. */
+#define WORTH_TRIMMING ((int64_t)16 << 20)
+
+/* ---- A block's total ----
+ *
+ * Shared memory adds only 32 bits atomically, so carries are passed on at once. Each lane of a warp
+ * has a total of its own, in a bank of its own. A digit starts halfway, so that a carry or a borrow
+ * seldom goes further than the term's own digits. */
+
+#define HALFWAY 0x80000000U
+static __shared__ uint32_t of_lane[EXACT_WORDS][32];
+
+static __device__ __forceinline__ uint32_t *word_at(unsigned k)
+{
+    return &of_lane[k][threadIdx.x % 32];
+}
+
+/* Adds an integer whose last digit is 0, or takes it away, with its least bit at that position. */
+template <int count>
+static __device__ __forceinline__ void add_integer(const uint32_t (&digit)[count],
+                                                   unsigned position, bool negative)
+{
+    uint32_t *word = word_at(position / 32);
+    const uint32_t flip = negative ? ~0U : 0;
+    uint64_t carry = negative;
+#pragma unroll
+    for (int i = 0; i < count; i++, word += 32) {
+        carry += __funnelshift_l(i == 0 ? 0 : digit[i - 1], digit[i], position) ^ flip;
+        carry = (carry + atomicAdd(word, (uint32_t)carry)) >> 32;
+    }
+    for (int64_t rest = (int32_t)((uint32_t)carry + flip); rest != 0; word += 32)
+        rest = (rest + atomicAdd(word, (uint32_t)rest)) >> 32;
+}
+
+static __device__ __forceinline__ void add_term(double term)
+{
+    const uint64_t x = offless_priv_bits_of_double(term);
+    if (!offless_priv_exact_is_finite(x)) {
+        atomicAdd(word_at(offless_priv_exact_counter(x, 1)), 1);
+        return;
+    }
+    const uint64_t integer = offless_priv_exact_integer(x);
+    const uint32_t digit[] = {(uint32_t)integer, (uint32_t)(integer >> 32), 0};
+    add_integer(digit, offless_priv_exact_position(x), x >> 63);
+}
+
+/* For where it is rare, or would be repeated too often to inline. */
+static __device__ __noinline__ void add_nonzero(double term)
+{
+    if (term != 0)
+        add_term(term);
+}
+
+static __device__ __forceinline__ void add_product(double a, double b)
+{
+    const uint64_t x = offless_priv_bits_of_double(a);
+    const uint64_t y = offless_priv_bits_of_double(b);
+    if (!offless_priv_exact_is_finite(x) || !offless_priv_exact_is_finite(y)) {
+        atomicAdd(word_at(offless_priv_exact_counter(x, y)), 1);
+        return;
+    }
+    const uint64_t low = offless_priv_exact_integer(x) * offless_priv_exact_integer(y);
+    const uint64_t high = __umul64hi(offless_priv_exact_integer(x), offless_priv_exact_integer(y));
+    const uint32_t digit[] = {(uint32_t)low, (uint32_t)(low >> 32), (uint32_t)high,
+                              (uint32_t)(high >> 32), 0};
+    add_integer(digit,
+                offless_priv_exact_position(x) + offless_priv_exact_position(y) - EXACT_POINT,
+                (x ^ y) >> 63);
+}
+
+/* ---- A thread's sum ---- */
+
+/* The true sum lies in lead + down .. lead + up, so it is known while the last two are equal. */
+struct bracket {
+    double lead, down, up;
+};
+
+/* For terms with few bits, of which one double holds many. */
+static __device__ __forceinline__ void widen_by(bracket *sum, double term)
+{
+    sum->down = __dadd_rd(sum->down, term);
+    sum->up = __dadd_ru(sum->up, term);
+}
+
+/* For the others: `lead` takes the term, and Knuth's two-sum finds what that rounded away. */
+static __device__ __forceinline__ void lead_by(bracket *sum, double term)
+{
+    const double next = __dadd_rn(sum->lead, term);
+    const double taken = __dsub_rn(next, sum->lead);
+    widen_by(sum, __dadd_rn(__dsub_rn(sum->lead, __dsub_rn(next, taken)), __dsub_rn(term, taken)));
+    sum->lead = next;
+}
+
+/* An overflow, or a term that is not finite, makes the difference NaN or infinite. */
+static __device__ __forceinline__ bool is_known(const bracket &sum)
+{
+    return __dsub_rn(sum.up, sum.down) == 0;
+}
+
+/* The terms of one type and number of operands. */
+template <offless_type type, int count> struct terms_of {
+    typedef std::conditional_t<type == OFFLESS_DOUBLE, double,
+                               std::conditional_t<type == OFFLESS_FLOAT, float, uint16_t>>
+        element;
+    static constexpr int operands = count;
+
+    /* A product of doubles takes two, and each has a sum of its own. */
+    static constexpr int sums = type == OFFLESS_DOUBLE ? count : 1;
+
+    static __device__ __forceinline__ double value(element x)
+    {
+        if constexpr (sizeof x == 2)
+            return offless_priv_float16_to_float(type, x);
+        else
+            return x;
+    }
+
+    static __device__ __forceinline__ double term(element a, element b)
+    {
+        return count == 2 ? __dmul_rn(value(a), value(b)) : value(a);
+    }
+
+    /* Returns false if the product's error underflows. */
+    static __device__ __forceinline__ bool add_to(bracket *sum, element a, element b)
+    {
+        const double x = term(a, b);
+        if constexpr (count * sizeof a >= sizeof x)
+            lead_by(sum, x);
+        else
+            widen_by(sum, x);
+        if constexpr (sums == 2) {
+            const double error = __fma_rd(a, b, -x);
+            lead_by(sum + 1, error);
+            return error == __fma_ru(a, b, -x);
+        } else {
+            return true;
+        }
+    }
+
+    static __device__ __forceinline__ void add_to_block(element a, element b)
+    {
+        if constexpr (sums == 2)
+            add_product(a, b);
+        else if constexpr (type == OFFLESS_DOUBLE)
+            add_term(a);
+        else
+            add_nonzero(term(a, b));
+    }
+};
+
+/* Moves sums that are known to the block's total. */
+template <int count> static __device__ __forceinline__ void empty(bracket (&sum)[count])
+{
+#pragma unroll
+    for (int k = 0; k < count; k++) {
+        if (sum[k].lead != 0 || sum[k].up != 0) {
+            add_nonzero(sum[k].lead);
+            add_nonzero(sum[k].up);
+        }
+        sum[k] = {};
+    }
+}
+
+/* ---- The kernels ---- */
+
+/* Every thread of a block calls it, and thread k gives word k of the sum. */
+static __device__ __noinline__ void conclude(offless_priv_outcome outcome, void *out, int64_t mine)
+{
+    __shared__ int64_t word[EXACT_WORDS];
+    int64_t *const total = (int64_t *)out;
+    const unsigned k = threadIdx.x;
+    if (k < EXACT_WORDS)
+        word[k] = mine + (outcome == EXACT_ADD ? total[k] : 0);
+    __syncthreads();
+    if (k == 0 && outcome == EXACT_ROUND)
+        *(uint64_t *)out = offless_priv_exact_round(word);
+    else if (k == 0)
+        offless_priv_exact_carry(word);
+    __syncthreads();
+    if (k < EXACT_WORDS && outcome != EXACT_ROUND)
+        total[k] = word[k];
+}
+
+struct pass {
+    walk w;
+    offless_priv_summing summing;
+    int64_t *words; /* Of the whole sum; null if a lone block concludes by itself. */
+};
+
+template <class Element, int width> struct alignas(width * sizeof(Element)) load {
+    Element item[width];
+};
+
+static constexpr __host__ __device__ int loads_for(size_t unit, int operands)
+{
+    return (unit == WIDEST_UNIT ? 4 : unit == 8 ? 8 : 16) / operands;
+}
+
+template <class Terms, int width> static __device__ __forceinline__ void add_shares(const walk &w)
+{
+    typedef load<typename Terms::element, width> unit;
+    constexpr int depth = loads_for(sizeof(unit), Terms::operands);
+    constexpr int other = Terms::operands - 1;
+    bracket sum[Terms::sums] = {};
+
+#pragma unroll 1
+    for (uint32_t n = blockIdx.x * BLOCK_THREADS + threadIdx.x; n < w.shares;
+         n += gridDim.x * BLOCK_THREADS) {
+        const share s = share_of<unit>(w, n);
+        unit held[Terms::operands][depth] = {};
+#pragma unroll
+        for (int i = 0; i < depth * Terms::operands; i++)
+            if (has_unit(w, s, i % depth))
+                held[i / depth][i % depth] = *unit_at<unit>(w, s, i / depth, i % depth);
+
+        bracket next[Terms::sums];
+        memcpy(next, sum, sizeof sum);
+        bool known = true;
+#pragma unroll
+        for (int i = 0; i < depth * width; i++)
+            known &= Terms::add_to(next, held[0][i / width].item[i % width],
+                                   held[other][i / width].item[i % width]);
+        if (known && is_known(next[0]) && is_known(next[Terms::sums - 1])) {
+            memcpy(sum, next, sizeof sum);
+            continue;
+        }
+#pragma unroll
+        for (int i = 0; i < depth * width; i++)
+            Terms::add_to_block(held[0][i / width].item[i % width],
+                                held[other][i / width].item[i % width]);
+        empty(sum);
+    }
+    empty(sum);
+}
+
+template <class Terms, int width>
+static __global__ void __launch_bounds__(BLOCK_THREADS, 2) add_pass(const __grid_constant__ pass p)
+{
+    for (unsigned k = threadIdx.x / 32; k < EXACT_WORDS; k += BLOCK_THREADS / 32)
+        *word_at(k) = HALFWAY;
+    __syncthreads();
+    add_shares<Terms, width>(p.w);
+    __syncthreads();
+
+    const unsigned k = threadIdx.x;
+    int64_t mine = 0;
+    if (k < EXACT_WORDS)
+        for (unsigned lane = 0; lane < 32; lane++)
+            mine += (int32_t)(of_lane[k][(k + lane) % 32] - HALFWAY);
+    if (p.words == NULL)
+        conclude(p.summing.outcome, p.summing.out, mine);
+    else if (mine != 0)
+        atomicAdd((unsigned long long *)&p.words[k], (unsigned long long)mine);
+}
+
+struct last_pass {
+    offless_priv_outcome outcome;
+    void *out;
+    const int64_t *words;
+};
+
+static __global__ void conclude_words(const __grid_constant__ last_pass p)
+{
+    conclude(p.outcome, p.out, threadIdx.x < EXACT_WORDS ? p.words[threadIdx.x] : 0);
+}
+
+/* ---- Choosing and launching them ---- */
+
+typedef void (*pass_kernel)(pass);
+
+template <class Terms> static pass_kernel kernel_of(int64_t unit)
+{
+    return unit == WIDEST_UNIT ? add_pass<Terms, WIDEST_UNIT / sizeof(typename Terms::element)>
+                               : add_pass<Terms, 1>;
+}
+
+template <int operands> static pass_kernel kernel_for(offless_type type, int64_t unit)
+{
+    switch (type) {
+    case OFFLESS_DOUBLE: return kernel_of<terms_of<OFFLESS_DOUBLE, operands>>(unit);
+    case OFFLESS_FLOAT: return kernel_of<terms_of<OFFLESS_FLOAT, operands>>(unit);
+    case OFFLESS_HALF: return kernel_of<terms_of<OFFLESS_HALF, operands>>(unit);
+    default: return kernel_of<terms_of<OFFLESS_BFLOAT16, operands>>(unit);
+    }
+}
+
+static offless_priv_plan widest(const offless_priv_plan &plan)
+{
+    offless_priv_plan wide = plan;
+    offless_priv_widen(&wide, WIDEST_UNIT);
+    return wide.unit == WIDEST_UNIT ? wide : plan;
+}
+
+static walk walk_for(const offless_priv_summing *s, const offless_priv_plan *plan)
+{
+    return walk_of(plan, loads_for(plan->unit, s->operands), false);
+}
+
+static offless_status launch_pass(const pass &p, int64_t unit, offless_stream stream)
+{
+    const offless_type type = p.summing.type;
+    const int64_t blocks = min(divide_up(p.w.shares, BLOCK_THREADS), (int64_t)MOST_BLOCKS);
+    return launch(p.summing.operands == 2 ? kernel_for<2>(type, unit) : kernel_for<1>(type, unit),
+                  "the exact sum's kernel", p.words != NULL ? blocks : 1, BLOCK_THREADS, p, stream);
+}
+
+static offless_status launch_last(const last_pass &p, offless_stream stream)
+{
+    return launch(conclude_words, "the exact sum's last kernel", 1, THREADS, p, stream);
+}
+
+/* A launch adds less than 2^48 to a word, so the carries are passed on long before they must be. */
+static offless_status add_plan(int64_t *words, const offless_priv_summing *s,
+                               const offless_priv_plan &plan, offless_stream stream)
+{
+    offless_priv_plan piece;
+    for (int64_t n = 0; offless_priv_piece(&piece, &plan, LAUNCH_UNITS, n); n++) {
+        if (n != 0)
+            TRY(launch_last({EXACT_SET, words, words}, stream));
+        TRY(launch_pass({walk_for(s, &piece), *s, words}, piece.unit, stream));
+    }
+    return OFFLESS_OK;
+}
+
+/* Adds a long run as its ends and a middle that is aligned, and any other plan whole. */
+static offless_status add_parts(int64_t *words, const offless_priv_summing *s,
+                                const offless_priv_plan *plan, offless_stream stream)
+{
+    TRY(CUDA(cudaMemsetAsync, words, 0, EXACT_WORDS * sizeof *words, stream));
+    const int64_t length = plan->length[0];
+    int64_t from = 0;
+    int64_t ends[] = {0, length, length};
+    if (offless_priv_is_one_run(plan) && length * plan->unit >= WORTH_TRIMMING) {
+        ends[0] = (int64_t)((0 - (uintptr_t)plan->data[0]) % WIDEST_UNIT) / plan->unit;
+        ends[1] -= (length - ends[0]) % (WIDEST_UNIT / plan->unit);
+    }
+    for (const int64_t end : ends) {
+        offless_priv_plan part = *plan;
+        part.length[0] = end - from;
+        for (int k = 0; k < 2; k++)
+            part.data[k] += from * plan->unit;
+        if (end != from)
+            TRY(add_plan(words, s, widest(part), stream));
+        from = end;
+    }
+    return launch_last({s->outcome, s->out, words}, stream);
+}
+
+offless_status offless_priv_cuda_exact(const offless_priv_summing *s, const offless_priv_plan *plan,
+                                       offless_stream stream)
+{
+    const offless_priv_plan whole = widest(*plan);
+    if (offless_priv_units(&whole) <= LAUNCH_UNITS) {
+        const pass lone = {walk_for(s, &whole), *s, NULL};
+        if (lone.w.shares <= LONE_SHARES)
+            return launch_pass(lone, whole.unit, stream);
+    }
+    offless_priv_scratch words;
+    TRY(offless_priv_cuda_borrow(&words, OFFLESS_DEVICE, EXACT_WORDS * sizeof(int64_t), stream));
+    return offless_priv_cuda_give_back(words, add_parts((int64_t *)words.memory, s, plan, stream),
+                                       stream);
+}
