@@ -16,6 +16,7 @@ BENCH_STUDIES += bench/studies/switches.c
 BENCH_STUDIES += bench/studies/ada.c
 BENCH_STUDIES += bench/studies/copy.c
 BENCH_STUDIES += bench/studies/reduce.c
+BENCH_STUDIES += bench/studies/exact.c
 BENCH_STUDIES += bench/studies/halo.c
 BENCH_STUDIES += bench/studies/ghosts.c
 BENCH_STUDIES += bench/studies/calls.c

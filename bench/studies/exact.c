@@ -1,0 +1,157 @@
+/* The exact sum and dot product beside the plain ones, on ordinary numbers and on ones whose
+ * exponents are spread so widely that no shortcut works. */
+#include "cubes.h"
+
+#ifndef __CUDACC__
+
+#include <math.h>
+
+/* One call. With no `b` it is a sum. */
+typedef struct subject {
+    bool exact;
+    offless_region a, b;
+    double *result;
+    double wanted, tolerance;
+} subject;
+
+static void call(bench_run *run, void *state)
+{
+    const subject *const s = state;
+    const offless_stream stream = bench_stream(run);
+    if (s->b.data == NULL)
+        BENCH_OK(run, s->exact ? offless_exact_sum(s->result, s->a, stream)
+                               : offless_sum(s->result, s->a, stream));
+    else
+        BENCH_OK(run, s->exact ? offless_exact_dot(s->result, s->a, s->b, stream)
+                               : offless_dot(s->result, s->a, s->b, stream));
+}
+
+static void spoil(bench_run *run, void *state)
+{
+    bench_copy(run, ((subject *)state)->result, &(double){NAN}, sizeof(double));
+}
+
+static bench_verdict verify(bench_run *run, void *state)
+{
+    const subject *const s = state;
+    double got = 0;
+    bench_copy(run, &got, s->result, sizeof got);
+    return fabs(got - s->wanted) <= (s->exact ? 0 : s->tolerance) ? BENCH_RIGHT : BENCH_WRONG;
+}
+
+static void set(offless_region a, int64_t n, double x)
+{
+    if (a.type == OFFLESS_FLOAT)
+        ((float *)a.data)[n] = (float)x;
+    else
+        ((double *)a.data)[n] = x;
+}
+
+/* Any sign and 53 random bits. It is uniform in -1 .. 1, and then scaled by 2^-spread .. 2^spread.
+ */
+static double draw(uint64_t *seed, int spread)
+{
+    const uint64_t first = *seed * 6364136223846793005U + 1442695040888963407U;
+    *seed = first * 6364136223846793005U + 1442695040888963407U;
+    const double x = (double)(int64_t)first * 0x1p-63;
+    return spread == 0 ? x : ldexp(x, (int)((*seed >> 40) % (2 * (unsigned)spread + 1)) - spread);
+}
+
+/* A row whose second half is its first, backwards and times `sign`, but for its two ends. */
+static void mirror(offless_region row, uint64_t seed, int spread, double sign, double end)
+{
+    const int64_t count = row.dim[0].length;
+    for (int64_t n = 1; n < count / 2; n++) {
+        const double x = draw(&seed, spread);
+        set(row, n, x);
+        set(row, count - 1 - n, sign * x);
+    }
+    set(row, 0, end);
+    set(row, count - 1, end);
+}
+
+/* Random numbers that cancel in distant pairs, so that the true result is known. */
+static offless_region make(bench_run *run, offless_type type, int64_t bytes, int spread,
+                           double sign)
+{
+    const size_t size = offless_type_size(type);
+    offless_region row = {.data = bench_alloc_host(run, (size_t)bytes),
+                          .element_size = size,
+                          .type = type,
+                          .rank = 1,
+                          .dim = {{0, bytes / (int64_t)size, 1}}};
+    mirror(row, sign < 0 ? 1 : 2, spread, sign, 0.25);
+    if (bench_on_gpu(run)) {
+        void *const there = bench_alloc(run, (size_t)bytes);
+        bench_copy(run, there, row.data, (size_t)bytes);
+        row.data = there;
+    }
+    return row;
+}
+
+/* Its middle tenth, in which the numbers cancel too, and nothing remains. */
+static offless_region tenth_of(offless_region row)
+{
+    const int64_t cut = row.dim[0].length * 9 / 20 / 64 * 64;
+    row.data = (char *)row.data + cut * (int64_t)row.element_size;
+    row.dim[0].length -= 2 * cut;
+    return row;
+}
+
+static void measure_case(bench_run *run, const char *name, subject plain)
+{
+    const int operands = plain.b.data != NULL ? 2 : 1;
+    subject exact = plain;
+    exact.exact = true;
+    subject tenth = exact;
+    tenth.a = tenth_of(plain.a);
+    tenth.b = operands == 2 ? tenth_of(plain.b) : plain.b;
+    tenth.wanted = 0;
+
+    bench_case *const c =
+        bench_begin(run, BENCH_STREAMING, "%s_%s", operands == 2 ? "dot" : "sum", name);
+    c->each.reset = spoil;
+    c->each.verify = verify;
+    const double each = operands * (double)plain.a.element_size;
+    c->each.bytes = each * (double)plain.a.dim[0].length;
+    bench_add_call(c, "plain", call, &plain);
+    bench_add_call(c, "exact", call, &exact);
+    bench_add_call(c, "exact_tenth", call, &tenth)->bytes = each * (double)tenth.a.dim[0].length;
+    bench_measure(c);
+}
+
+static void measure_data(bench_run *run, const char *name, offless_type type, int spread)
+{
+    const int64_t bytes = bench_pick(run, 1 << 30, 1 << 27, 1 << 17);
+    subject s = {.a = make(run, type, bytes, spread, -1),
+                 .result = bench_alloc(run, sizeof(double)),
+                 .wanted = 0.5,
+                 .tolerance = ldexp(1e-6, spread)};
+    measure_case(run, name, s);
+    s.b = make(run, type, bytes, spread, 1);
+    s.wanted = 0.125;
+    s.tolerance = ldexp(1e-6, 2 * spread);
+    measure_case(run, name, s);
+    bench_release(run);
+}
+
+static void measure(bench_run *run)
+{
+    measure_data(run, "double", OFFLESS_DOUBLE, 0);
+    measure_data(run, "double_spread", OFFLESS_DOUBLE, 480);
+    measure_data(run, "float", OFFLESS_FLOAT, 0);
+    measure_data(run, "float_spread", OFFLESS_FLOAT, 100);
+}
+
+static const bench_target targets[] = {
+    {"An exact sum of doubles takes little longer than a plain one", "exact", "sum_double",
+     BENCH_TIME, BENCH_AT_MOST, 1.3, "plain", BENCH_GPU},
+    {"Ten times the terms take at most eleven times as long", "exact", "*", BENCH_TIME,
+     BENCH_AT_MOST, 11, "exact_tenth", BENCH_GPU}};
+
+BENCH_STUDY(
+    exact, "What does it cost to round a sum only once?",
+    "The arrays are far larger than the cache; at a tenth of the size, part may stay in it.",
+    BENCH_ANYWHERE, measure, targets);
+
+#endif
