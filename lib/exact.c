@@ -57,7 +57,7 @@ static offless_status sum_on_device(const char *who, const offless_priv_summing 
     TRY(device->borrow(&landing, OFFLESS_PINNED, size, stream));
     const offless_priv_summing landed = {s->type, s->operands, adding ? EXACT_SET : EXACT_ROUND,
                                          landing.memory};
-    offless_exact found;
+    offless_exact found = {{0}};
     offless_status status = device->exact(&landed, plan, stream);
     if (status == OFFLESS_OK)
         status = device->wait(stream);

@@ -271,7 +271,7 @@ INLINED void add_by_blocks(int64_t *word, const offless_priv_summing *s,
     const int digits = s->type == OFFLESS_DOUBLE  ? DBL_MANT_DIG
                        : s->type == OFFLESS_FLOAT ? FLT_MANT_DIG * s->operands
                                                   : 11 * s->operands;
-    _Alignas(64) double held[2][BLOCK];
+    _Alignas(64) double held[2][BLOCK] = {{0}};
     cursor c = {offless_priv_first_row(plan), 0, true};
     for (int64_t n = 1; c.more; n++) {
         const loose_double *block[2];

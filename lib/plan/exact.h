@@ -67,11 +67,19 @@ OFFLESS_PRIV_INLINE int offless_priv_exact_counter(uint64_t x, uint64_t y)
 
 /* ---- Totals, as arrays of EXACT_WORDS ---- */
 
+/* Left to itself, nvcc would hold a whole total in registers. */
+#ifdef __CUDA_ARCH__
+#define EXACT_BY_EIGHTS _Pragma("unroll 8")
+#else
+#define EXACT_BY_EIGHTS
+#endif
+
 /* Leaves each digit in 0 .. 2^32 - 1, but for the last, which has the sign, and each count 0 or 1.
  */
 OFFLESS_PRIV_INLINE void offless_priv_exact_carry(int64_t *word)
 {
     int64_t carry = 0;
+    EXACT_BY_EIGHTS
     for (int k = 0; k < EXACT_DIGITS - 1; k++) {
         carry += word[k];
         word[k] = carry & UINT32_MAX;
@@ -87,6 +95,7 @@ OFFLESS_PRIV_INLINE uint64_t offless_priv_exact_nearest(const int64_t *word)
 {
     int first = EXACT_DIGITS;
     int last = 0;
+    EXACT_BY_EIGHTS
     for (int k = 0; k < EXACT_DIGITS; k++) {
         first = word[k] != 0 && k < first ? k : first;
         last = word[k] != 0 ? k : last;
@@ -119,6 +128,7 @@ OFFLESS_PRIV_INLINE uint64_t offless_priv_exact_round(int64_t *word)
     offless_priv_exact_carry(word);
     const bool negative = word[EXACT_DIGITS - 1] < 0;
     if (negative) {
+        EXACT_BY_EIGHTS
         for (int k = 0; k < EXACT_DIGITS; k++)
             word[k] = -word[k];
         offless_priv_exact_carry(word);

@@ -104,12 +104,19 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } parts[] = {{"blocks", test_blocks},     {"datatypes", test_datatypes},
-                 {"halo", test_halo},         {"halo-device", test_halo_device},
-                 {"refusals", test_refusals}, {"failure-device", test_failure_device},
-                 {"plans", test_plans},       {"query", test_query},
-                 {"ghosts", test_ghosts},     {"ghosts-device", test_ghosts_device},
-                 {"divide", test_divide},     {"ghost-refusals", test_ghost_refusals}};
+    } parts[] = {{"blocks", test_blocks},
+                 {"datatypes", test_datatypes},
+                 {"halo", test_halo},
+                 {"halo-device", test_halo_device},
+                 {"refusals", test_refusals},
+                 {"failure-device", test_failure_device},
+                 {"plans", test_plans},
+                 {"query", test_query},
+                 {"exact", test_exact},
+                 {"ghosts", test_ghosts},
+                 {"ghosts-device", test_ghosts_device},
+                 {"divide", test_divide},
+                 {"ghost-refusals", test_ghost_refusals}};
     REQUIRE(argc == 2);
     if (strstr(argv[1], "device") != NULL && !have_device())
         return 77;

@@ -5,7 +5,7 @@
 program=$builddir/tests/interop/mpi
 
 for ranks in 1 2 3 4; do
-    for part in blocks halo refusals halo-device; do
+    for part in blocks exact halo refusals halo-device; do
         check_with "$MPIRUN" MPI "$part on $ranks ranks" run_mpi $ranks "$program" $part
     done
 done

@@ -37,6 +37,7 @@ void test_divide(void);
 void test_ghosts(void);
 void test_ghosts_device(void);
 void test_ghost_refusals(void);
+void test_exact(void);
 void test_halo(void);
 void test_halo_device(void);
 void test_plans(void);

@@ -36,9 +36,10 @@ static void store(void *element, offless_type type, double x)
 
 static double load(const void *element, offless_type type)
 {
-    return type == OFFLESS_DOUBLE  ? *(const double *)element
-           : type == OFFLESS_FLOAT ? *(const float *)element
-                                   : offless_priv_float16_to_float(type, *(const uint16_t *)element);
+    return type == OFFLESS_DOUBLE ? *(const double *)element
+           : type == OFFLESS_FLOAT
+               ? *(const float *)element
+               : offless_priv_float16_to_float(type, *(const uint16_t *)element);
 }
 
 /* Every NaN that an exact sum gives has the same bits. */
@@ -48,9 +49,9 @@ static bool same(double got, double wanted)
            (isnan(wanted) ? UINT64_C(0x7ff8) << 48 : offless_priv_bits_of_double(wanted));
 }
 
-#define ASSERT_SAME(got, wanted, label, n)                                                    \
-    do {                                                                                      \
-        if (!same(got, wanted))                                                               \
+#define ASSERT_SAME(got, wanted, label, n)                                                      \
+    do {                                                                                        \
+        if (!same(got, wanted))                                                                 \
             cr_assert_fail("%s %d: got %a, expected %a", label, (int)(n), got, (double)wanted); \
     } while (0)
 
@@ -138,12 +139,10 @@ HOST_AND_GPU(exact, keeps_products_that_no_double_holds)
 
 HOST_AND_GPU(exact, treats_infinities_nan_and_zeros_as_the_plain_sum_does)
 {
-    const known sums[] = {{{1, INFINITY, INFINITY}, {0}, INFINITY},
-                          {{1, -INFINITY}, {0}, -INFINITY},
-                          {{INFINITY, 1, -INFINITY}, {0}, NAN},
-                          {{INFINITY, 1, 2, -NAN}, {0}, NAN},
-                          {{-0.0, -0.0, -0.0, -0.0}, {0}, 0},
-                          {{-1, 1}, {0}, 0}};
+    const known sums[] = {
+        {{1, INFINITY, INFINITY}, {0}, INFINITY}, {{1, -INFINITY}, {0}, -INFINITY},
+        {{INFINITY, 1, -INFINITY}, {0}, NAN},     {{INFINITY, 1, 2, -NAN}, {0}, NAN},
+        {{-0.0, -0.0, -0.0, -0.0}, {0}, 0},       {{-1, 1}, {0}, 0}};
     const known dots[] = {{{INFINITY, 1}, {-2, 1}, -INFINITY},
                           {{-INFINITY, 2}, {-INFINITY, INFINITY}, INFINITY},
                           {{INFINITY, INFINITY}, {1, -1}, NAN},
@@ -184,9 +183,9 @@ static void randomise(uint64_t *seed, const arena m[2], const offless_region r[2
 static double model_of(const arena m[2], const offless_region r[2], bool dot)
 {
     for (int64_t n = offless_region_count(r[0]) - 1; n >= 0; n--)
-        model_add(&model, load(arena_element(&m[0], r[0], n), r[0].type),
-                  dot ? load(arena_element(&m[1], r[1], n), r[1].type) : 1);
-    return model_value(&model);
+        exact_model_add(&model, load(arena_element(&m[0], r[0], n), r[0].type),
+                        dot ? load(arena_element(&m[1], r[1], n), r[1].type) : 1);
+    return exact_model_value(&model);
 }
 
 static void require_as_model(offless_space space, uint64_t seed, int rounds, bool large,
@@ -258,7 +257,8 @@ HOST_AND_GPU(exact, counts_each_element_of_a_long_unaligned_run_once)
     arena_upload(&m);
     for (int64_t first = 0; first < 4; first++) {
         const offless_region a = DENSE((float *)m.bytes + first, OFFLESS_FLOAT, count - first);
-        require_value(a, NULL, (double)(count - first) * (double)(first + count - 1) / 2, (int)first);
+        require_value(a, NULL, (double)(count - first) * (double)(first + count - 1) / 2,
+                      (int)first);
     }
     arena_free(&m);
 }
@@ -269,7 +269,7 @@ HOST_AND_GPU(exact, carries_through_more_than_2_to_the_31_terms)
 {
     const double ones = 2 - 0x1p-52;
     arena m = arena_new(space, 4096 * sizeof(double));
-    offless_region a = DENSE(m.bytes, OFFLESS_DOUBLE, space == OFFLESS_HOST ? 1 : 4, 1 << 20, 4096);
+    offless_region a = DENSE(m.bytes, OFFLESS_DOUBLE, space == OFFLESS_HOST ? 1 : 8, 525000, 4096);
     a.dim[0].stride = a.dim[1].stride = 0;
 #if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
     a.dim[1].length = space == OFFLESS_HOST ? 1 << 10 : a.dim[1].length; /* Or it takes minutes. */
@@ -278,11 +278,12 @@ HOST_AND_GPU(exact, carries_through_more_than_2_to_the_31_terms)
     for (int far = 0; far <= (space == OFFLESS_HOST ? 0 : 900); far += 900) {
         for (int n = 0; n < 4096; n++) {
             ((double *)m.model)[n] = ldexp(far ? -ones : ones, -random_in(&seed, 0, far));
-            model_add(&model, ((double *)m.model)[n], (double)(a.dim[0].length * a.dim[1].length));
+            exact_model_add(&model, ((double *)m.model)[n],
+                            (double)(a.dim[0].length * a.dim[1].length));
         }
         arena_upload(&m);
         double got = 0;
-        const double wanted = model_value(&model);
+        const double wanted = exact_model_value(&model);
         ASSERT_OK(offless_exact_sum(&got, a, NULL));
         ASSERT_SAME(got, wanted, "spread", far);
     }

@@ -8,7 +8,7 @@
 
 __extension__ typedef __int128 wide;
 
-void model_add(exact_model *m, double a, double b)
+void exact_model_add(exact_model *m, double a, double b)
 {
     if (!isfinite(a) || !isfinite(b)) {
         m->not_finite += a * b;
@@ -33,7 +33,7 @@ static bool bits_of(bool *bit, const exact_model *m, int sign)
     return carry == 0;
 }
 
-double model_value(exact_model *m)
+double exact_model_value(exact_model *m)
 {
     bool bit[MODEL_BITS];
     const bool negative = !bits_of(bit, m, 1) && bits_of(bit, m, -1);

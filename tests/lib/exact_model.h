@@ -14,10 +14,10 @@ typedef struct exact_model {
     double not_finite; /* The sum of such terms. */
 } exact_model;
 
-void model_add(exact_model *m, double a, double b);
+void exact_model_add(exact_model *m, double a, double b);
 
 /* The nearest double to the sum of the products. It leaves the model as it started. */
-double model_value(exact_model *m);
+double exact_model_value(exact_model *m);
 
 /* Any sign and 53 random bits, with an exponent in low .. high; fewer bits if it is subnormal. */
 double random_double(uint64_t *seed, int low, int high);

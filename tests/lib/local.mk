@@ -47,6 +47,8 @@ doc_examples_ghosts_LDADD = lib/liboffless.la
 EXAMPLES += doc/examples/whole_arrays
 doc_examples_whole_arrays_SOURCES = doc/examples/whole_arrays.c
 doc_examples_whole_arrays_LDADD = lib/liboffless.la
+EXAMPLES += doc/examples/exact
+doc_examples_exact_LDADD = lib/liboffless.la
 if HAVE_CUDA
 EXAMPLES += doc/examples/graph
 endif

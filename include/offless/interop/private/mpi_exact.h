@@ -21,12 +21,13 @@ static inline offless_status offless_mpi_exact_total(offless_exact *total, MPI_C
         int64_t refusals;
     } all = OFFLESS_PRIV_ZERO;
     const offless_status status = offless_priv_exact_settle(__func__, total);
-    if (status == OFFLESS_OK)
+    const bool refuses = total == NULL || status != OFFLESS_OK;
+    if (!refuses)
         all.total = *total;
-    all.refusals = status != OFFLESS_OK;
+    all.refusals = refuses;
     OFFLESS_PRIV_MPI_CALL(MPI_Allreduce, MPI_IN_PLACE, &all, OFFLESS_PRIV_EXACT_WORDS + 1,
                           MPI_INT64_T, MPI_SUM, comm);
-    if (status != OFFLESS_OK || all.refusals != 0) {
+    if (refuses || all.refusals != 0) {
         offless_priv_mpi_grid ranks = OFFLESS_PRIV_ZERO;
         OFFLESS_PRIV_MPI_CALL(MPI_Comm_rank, comm, &ranks.rank);
         OFFLESS_PRIV_MPI_CALL(MPI_Comm_size, comm, &ranks.size);
