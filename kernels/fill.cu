@@ -30,12 +30,84 @@ static offless_status launch_fill(const offless_priv_plan *plan, const void *uni
     memcpy(&f.unit, unit, plan->unit);
     offless_priv_plan piece;
     for (int64_t n = 0; offless_priv_piece(&piece, plan, LAUNCH_UNITS, n); n++) {
-        f.w = walk_of(&piece, depth_to_write(plan->unit), true);
+        f.w = walk_to_write(&piece, depth_to_write(plan->unit));
         TRY(launch(FOR_UNIT(fill_rows, plan->unit), "the fill kernel",
                    divide_up(f.w.shares, THREADS), THREADS, f, stream));
     }
     return OFFLESS_OK;
 }
+
+/* ---- Long rows of any small value, written in aligned chunks of the widest unit ---- */
+
+#define LONGEST_PERIOD 236
+#define SHORTEST_CHUNKED 192
+#define CHUNKS_EACH 4
+
+struct patterning {
+    walk w; /* A share is a chunk, counted from the sector in which its row starts. */
+    uint32_t row_bytes;
+    divisor period;
+    uint32_t words[(LONGEST_PERIOD + WIDEST_UNIT) / 4 + 1]; /* The value, repeated. */
+};
+
+/* A row starts and ends on a Unit. */
+template <class Unit>
+static __global__ void __launch_bounds__(THREADS) fill_chunks(const __grid_constant__ patterning p)
+{
+    __shared__ uint32_t words[sizeof p.words / 4];
+    if (threadIdx.x <= (p.period.value + WIDEST_UNIT) / 4)
+        words[threadIdx.x] = p.words[threadIdx.x];
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; i < CHUNKS_EACH; i++) {
+        const uint32_t n = (blockIdx.x * CHUNKS_EACH + i) * THREADS + threadIdx.x;
+        if (n >= p.w.shares)
+            return;
+        const share s = share_of<uint4>(p.w, n);
+        char *const row = p.w.data[0] + s.offset[0];
+        const int at = (int)(s.position * WIDEST_UNIT) - (int)((uintptr_t)row % SECTOR);
+        uint32_t ahead = at + SECTOR * p.period.value;
+        const uint32_t phase = take_digit(&ahead, p.period);
+        uint32_t chunk[4];
+#pragma unroll
+        for (int k = 0; k < 4; k++)
+            chunk[k] = __funnelshift_r(words[phase / 4 + k], words[phase / 4 + k + 1], phase * 8);
+        if (at >= 0 && at + WIDEST_UNIT <= (int)p.row_bytes) {
+            *(uint4 *)(row + at) = make_uint4(chunk[0], chunk[1], chunk[2], chunk[3]);
+            continue;
+        }
+        Unit units[WIDEST_UNIT / sizeof(Unit)];
+        memcpy(units, chunk, sizeof units);
+#pragma unroll
+        for (int k = 0; k < WIDEST_UNIT / (int)sizeof(Unit); k++)
+            if ((uint32_t)(at + k * (int)sizeof(Unit)) < p.row_bytes)
+                ((Unit *)(row + at))[k] = units[k];
+    }
+}
+
+static offless_status launch_chunks(const offless_priv_plan *plan, const unsigned char *value,
+                                    int64_t aligned_to, offless_stream stream)
+{
+    patterning p = {};
+    p.period = divisor_of(plan->unit);
+    for (int64_t i = 0; i < plan->unit + WIDEST_UNIT; i++)
+        ((unsigned char *)p.words)[i] = value[i % plan->unit];
+    offless_priv_plan piece;
+    /* Pieces are cut at multiples of the widest unit, and so stay aligned. */
+    const int64_t most = LAUNCH_UNITS / plan->unit / WIDEST_UNIT * WIDEST_UNIT;
+    for (int64_t n = 0; offless_priv_piece(&piece, plan, most, n); n++) {
+        p.row_bytes = (uint32_t)(piece.length[0] * piece.unit);
+        const int64_t sectors = divide_up(p.row_bytes + misalignment(&piece, SECTOR), SECTOR);
+        piece.length[0] = sectors * (SECTOR / WIDEST_UNIT);
+        piece.stride[0][0] = 0;
+        p.w = walk_of(&piece, 1, false);
+        TRY(launch(FOR_UNIT(fill_chunks, aligned_to), "the fill kernel",
+                   divide_up(p.w.shares, THREADS * CHUNKS_EACH), THREADS, p, stream));
+    }
+    return OFFLESS_OK;
+}
+
+/* ---- Any other value ---- */
 
 struct parcel {
     unsigned char *to;
@@ -78,7 +150,11 @@ offless_status offless_priv_cuda_fill(const offless_priv_plan *plan, const void 
         return CUDA(cudaMemsetAsync, plan->data[0], bytes[0], plan->length[0] * size, stream);
     offless_priv_plan all = *plan;
     offless_priv_align_unit(&all, WIDEST_UNIT);
-    if (period != 0 && period <= (size_t)all.unit) {
+    const bool repeats = period != 0 && period <= (size_t)all.unit;
+    if ((!repeats || all.unit < 4) && size <= LONGEST_PERIOD && plan->stride[0][0] == plan->unit &&
+        plan->length[0] * plan->unit >= SHORTEST_CHUNKED)
+        return launch_chunks(plan, bytes, all.unit, stream);
+    if (repeats) {
         unsigned char unit[WIDEST_UNIT];
         for (size_t i = 0; i < sizeof unit; i++)
             unit[i] = bytes[i % period];

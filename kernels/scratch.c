@@ -1,7 +1,8 @@
 /* Scratch is lent in blocks of plain memory, and a block belongs to whatever orders the work on it.
  *
  *   - A stream keeps the small block that it last used, so it needs no wait and no search to use
- *     it again. Another stream takes the block over once that work is done.
+ *     it again. Another stream takes the block over once that work is done. So it is with the
+ *     pinned stages of transfers, which take milliseconds to allocate.
  *   - A graph keeps the blocks that its capture used, until it and all its copies are destroyed. So
  *     it has no memory nodes, which child and conditional graphs forbid.
  *   - Any other block lasts for one call, and comes from the pool if the device has one.
@@ -19,6 +20,9 @@
 /* Small blocks in each of the two spaces, and how many of them one stream looks at. */
 #define KEPT 128
 #define TRIES 8
+
+/* Pinned blocks of STAGE_SCRATCH. Each is made when all before it are busy. */
+#define STAGES TRIES
 
 typedef enum owner { STREAM, GRAPH, POOL, CALL } owner;
 
@@ -38,6 +42,7 @@ typedef struct block {
 } block;
 
 static block kept[2][KEPT];
+static block stages[STAGES];
 static block of_pool = {.owner = POOL};
 static block of_call[2] = {{.owner = CALL, .space = OFFLESS_DEVICE},
                            {.owner = CALL, .space = OFFLESS_PINNED}};
@@ -80,10 +85,10 @@ static bool is_idle(const block *b)
     return offless_priv_cuda_driver()->query_event(b->done) == CUDA_SUCCESS;
 }
 
-static offless_status equip(block *b, offless_space space, unsigned long long context)
+static offless_status equip(block *b, offless_space space, size_t bytes, unsigned long long context)
 {
     void *memory = NULL;
-    TRY(offless_priv_cuda_allocate(&memory, space, SMALL_SCRATCH));
+    TRY(offless_priv_cuda_allocate(&memory, space, bytes));
     const offless_status status = CUDA(cudaEventCreateWithFlags, &b->done, cudaEventDisableTiming);
     if (status != OFFLESS_OK) {
         (void)offless_priv_cuda_release(memory, space);
@@ -96,17 +101,20 @@ static offless_status equip(block *b, offless_space space, unsigned long long co
 }
 
 /* Leaves *out null if all that it tries are busy. */
-static offless_status take_for_stream(block **out, offless_space space, offless_stream stream)
+static offless_status take_for_stream(block **out, offless_space space, size_t bytes,
+                                      offless_stream stream)
 {
     unsigned long long user = 0;
     unsigned long long context = 0;
     TRY(CUDA(cudaStreamGetId, stream, &user));
     TRY(find_context(&context));
     for (unsigned n = 0; n < TRIES; n++) {
-        block *const b = &kept[space == OFFLESS_PINNED][(user + n) % KEPT];
+        block *const b =
+            bytes == STAGE_SCRATCH ? &stages[n] : &kept[space == OFFLESS_PINNED][(user + n) % KEPT];
         if (atomic_exchange(&b->lent, true))
             continue;
-        const offless_status status = is_bare(b, context) ? equip(b, space, context) : OFFLESS_OK;
+        const offless_status status =
+            is_bare(b, context) ? equip(b, space, bytes, context) : OFFLESS_OK;
         if (status == OFFLESS_OK && b->context == context && (b->user == user || is_idle(b))) {
             b->user = user;
             *out = b;
@@ -204,8 +212,8 @@ static offless_status take(offless_priv_scratch *out, offless_space space, size_
         const offless_status status = take_for_graph(&b, &wanted, graph);
         (void)pthread_mutex_unlock(&graphs_lock);
         TRY(status);
-    } else if (bytes <= SMALL_SCRATCH) {
-        TRY(take_for_stream(&b, space, stream));
+    } else if (bytes <= SMALL_SCRATCH || (bytes == STAGE_SCRATCH && space == OFFLESS_PINNED)) {
+        TRY(take_for_stream(&b, space, wanted.bytes, stream));
     }
     if (b == NULL)
         return take_for_call(out, space, bytes, stream);

@@ -47,6 +47,7 @@ const offless_priv_backend offless_priv_cuda_backend = {
     .poison = offless_priv_cuda_poison,
     .borrow = offless_priv_cuda_borrow,
     .give_back = offless_priv_cuda_give_back,
+    .assign = offless_priv_cuda_assign,
     .copy = offless_priv_cuda_copy,
     .convert = offless_priv_cuda_convert,
     .exact = offless_priv_cuda_exact,

@@ -4,6 +4,9 @@
  * apart. Neighbouring threads so touch neighbouring units, a thread has several loads in flight,
  * and it finds its row once for all of them. Threads count from the aligned address before the
  * row, so that in a row which starts anywhere, no two warps write parts of one sector.
+ *
+ * Where rows are short, or the source runs across them, a thread's units lie along another
+ * dimension instead, and neighbouring threads take neighbouring units of all the rest.
  */
 #ifndef KERNELS_WALK_CUH
 #define KERNELS_WALK_CUH
@@ -24,14 +27,16 @@
 /* The units a thread copies or fills: enough loads in flight to cover the memory's latency. */
 static constexpr __host__ __device__ int depth_to_write(size_t unit)
 {
-    return unit == 16 ? 1 : unit == 8 ? 4 : 8;
+    return unit == 16 ? 1 : unit == 8 ? 4 : unit == 1 ? 16 : 8;
 }
 
 struct walk {
     char *data[2];
     int rank;
     uint32_t shares;       /* A thread's part of a row is a share. */
-    uint32_t length;       /* Of a row. */
+    int deep;              /* The dimension along which a share lies: 0, unless from walk_along. */
+    uint32_t length;       /* Of that dimension. */
+    uint32_t apart, scale; /* In it, share j has the positions j * scale + i * apart. */
     uint32_t align_mask;   /* The bits of a row's address that threads count from before it. */
     divisor by[PLAN_RANK]; /* `across`, and then the lengths of the other dimensions. */
     int64_t stride[2][PLAN_RANK];
@@ -64,6 +69,7 @@ static inline walk walk_of(const offless_priv_plan *plan, int depth, bool writes
     }
     w.rank = plan->rank;
     w.length = (uint32_t)length;
+    w.apart = (uint32_t)across;
     w.shares = (uint32_t)(units / length * across);
     for (int d = 0; d < plan->rank; d++)
         w.by[d] = divisor_of(d == 0 ? across : plan->length[d]);
@@ -76,32 +82,92 @@ static inline walk walk_of(const offless_priv_plan *plan, int depth, bool writes
     return w;
 }
 
+/* A walk whose shares lie along dimension `deep`, which is not 0: at adjacent positions, or else
+ * spread evenly. */
+static inline walk walk_along(const offless_priv_plan *plan, int depth, int deep, bool adjacent)
+{
+    walk w = walk_of(plan, 1, false);
+    const int64_t count = divide_up(plan->length[deep], depth);
+    w.deep = deep;
+    w.length = (uint32_t)plan->length[deep];
+    w.apart = adjacent ? 1 : (uint32_t)count;
+    w.scale = adjacent ? depth : 1;
+    w.shares = (uint32_t)(offless_priv_units(plan) / plan->length[deep] * count);
+    w.by[0] = divisor_of(plan->length[0]);
+    w.by[deep] = divisor_of(count);
+    for (int k = 0; k < 2; k++) {
+        w.step[k] = w.apart * plan->stride[k][deep];
+        w.stride[k][deep] *= w.scale;
+    }
+    return w;
+}
+
+/* The walk that suits a plan whose first operand is written. */
+static inline walk walk_to_write(const offless_priv_plan *plan, int depth)
+{
+    const walk rows = walk_of(plan, depth, true);
+    const int64_t units = offless_priv_units(plan);
+    if (units <= FEW_UNITS || plan->rank == 1)
+        return rows;
+
+    /* If the source runs across the rows, a thread reads a run of it, and so uses what it fetches.
+     * Nearer than a warp's width, the neighbouring threads do that. A row that is only the parts of
+     * an element does not count. */
+    const int first = plan->length[0] * offless_priv_magnitude(plan->stride[1][0]) < SECTOR;
+    const int across = offless_priv_fastest_read(plan, first);
+    int64_t inner[PLAN_RANK] = {1};
+    for (int d = 1; d < plan->rank; d++)
+        inner[d] = inner[d - 1] * plan->length[d - 1];
+    if (across != first && inner[across] >= 32 && depth > 1)
+        return walk_along(plan, depth, across, true);
+
+    /* Otherwise the dimension that leaves the fewest threads idle, and gives them long runs. */
+    const double used = (double)units / ((double)rows.shares * depth);
+    double best = rows.apart * plan->unit >= 2 * LINE ? 1.25 * used : depth == 1 ? used : used / 2;
+    int deep = 0;
+    for (int d = 1; d < plan->rank; d++) {
+        const int64_t count = divide_up(plan->length[d], depth);
+        const double run = (double)(inner[d] * count) / THREADS;
+        const double merit =
+            (double)plan->length[d] / (double)(count * depth) * (run < 1 ? run : 1);
+        if (merit > best) {
+            best = merit;
+            deep = d;
+        }
+    }
+    return deep == 0 ? rows : walk_along(plan, depth, deep, false);
+}
+
 struct share {
     int64_t offset[2]; /* In bytes, of its unit 0. */
-    uint32_t position; /* Of that in the row; modulo 2^32 if before the row. */
+    uint32_t position; /* Of that along `deep`; modulo 2^32 if before the row. */
 };
 
 template <class Unit> static __device__ __forceinline__ share share_of(const walk &w, uint32_t n)
 {
     share s = {{0, 0}, take_digit(&n, w.by[0])};
+    uint32_t along = 0;
 #pragma unroll
     for (int d = 1; d < PLAN_RANK; d++) {
         if (d == w.rank)
             break;
         const uint32_t index = take_digit(&n, w.by[d]);
+        along = d == w.deep ? index : along;
         s.offset[0] += index * w.stride[0][d];
         s.offset[1] += index * w.stride[1][d];
     }
     s.position -= ((uint32_t)((uintptr_t)w.data[0] + s.offset[0]) & w.align_mask) / sizeof(Unit);
     s.offset[0] += (int32_t)s.position * w.stride[0][0];
     s.offset[1] += (int32_t)s.position * w.stride[1][0];
+    if (w.deep != 0)
+        s.position = along * w.scale;
     return s;
 }
 
 /* Whether the share has a unit i, and that unit of an operand. */
 static __device__ __forceinline__ bool has_unit(const walk &w, const share &s, int i)
 {
-    return s.position + i * w.by[0].value < w.length;
+    return s.position + i * w.apart < w.length;
 }
 
 template <class Unit>

@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+offless_status offless_priv_cuda_assign(const offless_priv_assignment *a, offless_stream stream);
 offless_status offless_priv_cuda_copy(const offless_priv_plan *plan, offless_stream stream);
 offless_status offless_priv_cuda_convert(const offless_priv_conversion *c, offless_stream stream);
 offless_status offless_priv_cuda_exact(const offless_priv_summing *s, const offless_priv_plan *plan,

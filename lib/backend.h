@@ -7,6 +7,7 @@
 #define LIB_BACKEND_H
 
 #include "error.h"
+#include "plan/assignment.h"
 #include "plan/conversion.h"
 #include "plan/exact.h"
 #include "plan/ghosts.h"
@@ -33,6 +34,9 @@ typedef struct offless_priv_scratch {
 
 /* A device keeps scratch of up to this size ready, and has it even when its memory is full. */
 #define SMALL_SCRATCH ((size_t)128 << 10)
+
+/* It also keeps a few pinned blocks of just this size, to stage transfers in. */
+#define STAGE_SCRATCH ((size_t)8 << 20)
 
 typedef struct offless_priv_backend {
     /* ---- Memory. These four may wait for the device. ---- */
@@ -64,6 +68,10 @@ typedef struct offless_priv_backend {
 
     /* The same between layouts of records. */
     offless_status (*convert)(const offless_priv_conversion *conversion, offless_stream stream);
+
+    /* The same between types of number, of which the second is not complex. On a device neither is
+     * long double, and each is aligned to its parts. */
+    offless_status (*assign)(const offless_priv_assignment *assignment, offless_stream stream);
 
     /* Sets each unit of the first operand to *value, which is the host's and is read at once. */
     offless_status (*fill)(const offless_priv_plan *plan, const void *value, offless_stream stream);

@@ -21,6 +21,8 @@ lib_liboffless_la_SOURCES += lib/ghosts/exchange.c lib/ghosts/links.c lib/ghosts
     lib/ghosts/list.h lib/ghosts/outline.c lib/ghosts/outline.h lib/ghosts/round.c \
     lib/ghosts/round.h lib/plan/parcels.h lib/host/parcels.c
 lib_liboffless_la_SOURCES += lib/faults.c lib/switch.c lib/switch.h
+lib_liboffless_la_SOURCES += lib/host/sheets.c lib/host/sheets.h
+lib_liboffless_la_SOURCES += lib/assign.c lib/host/assign.c lib/plan/assignment.h lib/plan/cast.h
 lib_liboffless_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 lib_liboffless_la_LIBADD = $(CUDA_LIBS) -lpthread
 # The headers pass private structs and views to the library, so a change in their layout needs a new
@@ -32,6 +34,7 @@ lib_liboffless_la_SOURCES += kernels/calls.c kernels/calls.h kernels/driver.c ke
     kernels/locate.c kernels/locate.h kernels/memory.c kernels/memory.h kernels/scratch.c \
     kernels/scratch.h kernels/table.c
 lib_liboffless_la_SOURCES += kernels/exact.cu
+lib_liboffless_la_SOURCES += kernels/assign.cu
 lib_liboffless_la_SOURCES += kernels/copy.cu kernels/fill.cu kernels/launch.cuh \
     kernels/records.cu kernels/reduce.cu kernels/walk.cuh kernels/work.h
 lib_liboffless_la_SOURCES += kernels/kernel.cu

@@ -2,10 +2,11 @@
 
 #include "route.h"
 
-#include <string.h>
-
 /* What a transfer stages at a time on each side, unless one unit is larger. */
-#define STAGE_BYTES ((int64_t)8 << 20)
+#define STAGE_BYTES ((int64_t)STAGE_SCRATCH)
+
+/* From this many bytes, a transfer that the CPU must pack or unpack does so while the bus works. */
+#define LARGE_TRANSFER ((size_t)512 << 10)
 
 static size_t bytes_of(const offless_priv_conversion *c)
 {
@@ -33,16 +34,46 @@ static offless_status run(const offless_priv_backend *backend, offless_priv_conv
     return backend->copy(&c.plan, stream);
 }
 
+offless_priv_pieces offless_priv_pieces_of(const offless_priv_plan *plan, int64_t bytes,
+                                           int direction)
+{
+    const int64_t units = offless_priv_units(plan);
+    const int64_t fit = (bytes - 1) / plan->unit + 1;
+    offless_priv_pieces p = {plan, direction != 0 && fit < units ? fit : units, 0, direction};
+    offless_priv_plan piece;
+    while (direction < 0 && offless_priv_piece(&piece, plan, p.most, p.next + 1))
+        p.next++;
+    return p;
+}
+
+bool offless_priv_next_piece(offless_priv_plan *piece, offless_priv_pieces *p)
+{
+    if (p->next < 0 || !offless_priv_piece(piece, p->plan, p->most, p->next))
+        return false;
+    p->next += p->direction < 0 ? -1 : 1;
+    return true;
+}
+
+/* Where the order of the pieces keeps each source intact until it is read, as in a shift, the
+ * buffer holds one piece. */
 static offless_status run_buffered(const offless_priv_backend *backend,
                                    const offless_priv_conversion *c, offless_priv_spaces spaces,
                                    offless_stream stream)
 {
+    const int64_t unit = c->plan.unit;
+    offless_priv_pieces pieces = offless_priv_pieces_of(
+        &c->plan, OVERLAP_BYTES,
+        c->count == 0 ? offless_priv_safe_direction(&c->plan, unit, unit) : 0);
     offless_priv_scratch scratch;
-    TRY(backend->borrow(&scratch, OFFLESS_DEVICE, bytes_of(c), stream));
+    TRY(backend->borrow(&scratch, OFFLESS_DEVICE, (size_t)(pieces.most * unit), stream));
     const offless_priv_layout buffer = {scratch.memory, 1};
-    offless_status status = run(backend, through(*c, 0, buffer), spaces, stream);
-    if (status == OFFLESS_OK)
-        status = run(backend, through(*c, 1, buffer), spaces, stream);
+    offless_status status = OFFLESS_OK;
+    offless_priv_conversion piece = *c;
+    while (status == OFFLESS_OK && offless_priv_next_piece(&piece.plan, &pieces)) {
+        status = run(backend, through(piece, 0, buffer), spaces, stream);
+        if (status == OFFLESS_OK)
+            status = run(backend, through(piece, 1, buffer), spaces, stream);
+    }
     return backend->give_back(scratch, status, stream);
 }
 
@@ -99,29 +130,76 @@ static offless_status transfer_piece(const offless_priv_conversion *piece, const
     return OFFLESS_OK;
 }
 
-static void swap_operands(offless_priv_plan *plan)
+/* The device's part of a piece: between its operand and a pinned buffer, through its stage if it
+ * has one. */
+static offless_status queue_piece(const offless_priv_conversion *piece, int host,
+                                  offless_priv_layout pinned, offless_priv_layout stage,
+                                  offless_stream stream)
 {
-    const offless_priv_plan before = *plan;
-    for (int k = 0; k < 2; k++) {
-        plan->data[k] = before.data[1 - k];
-        memcpy(plan->stride[k], before.stride[1 - k], sizeof plan->stride[k]);
+    const offless_priv_conversion c = through(*piece, host, pinned);
+    if (stage.base == NULL)
+        return run(offless_priv_device, c, IN_DEVICE, stream);
+    TRY(run(offless_priv_device, through(c, 0, stage), host == 1 ? IN_DEVICE : 0, stream));
+    return run(offless_priv_device, through(c, 1, stage), host == 0 ? IN_DEVICE : 0, stream);
+}
+
+/* The halves of a pinned stage take turns: while the source's side fills one with piece n, the
+ * destination's empties the other of piece n - 1. */
+static offless_status transfer_in_turns(const offless_priv_conversion *c, int host, char *pinned,
+                                        offless_priv_layout stage, offless_stream stream)
+{
+    const int64_t most = STAGE_BYTES / 2 / c->plan.unit;
+    offless_priv_conversion piece[2] = {*c, *c};
+    const offless_priv_layout half[2] = {{pinned, 1}, {pinned + STAGE_BYTES / 2, 1}};
+    TRY(offless_priv_device->wait(stream));
+    for (int64_t n = 0;; n++) {
+        /* By operand: whether its side has a piece, and in which half. */
+        const bool has[2] = {n > 0, offless_priv_piece(&piece[n % 2].plan, &c->plan, most, n)};
+        const int64_t in[2] = {(n + 1) % 2, n % 2};
+        const int device = 1 - host;
+        offless_status status = OFFLESS_OK;
+        if (has[device])
+            status = queue_piece(&piece[in[device]], host, half[in[device]], stage, stream);
+        if (has[host] && status == OFFLESS_OK)
+            status =
+                run(offless_priv_host, through(piece[in[host]], device, half[in[host]]), 0, stream);
+        const offless_status waited = offless_priv_device->wait(stream);
+        if (status != OFFLESS_OK || waited != OFFLESS_OK || !has[1])
+            return status != OFFLESS_OK ? status : waited;
     }
 }
 
-/* Operand `host` is the CPU's. Units cross in its order and, where they can, in its layout, so that
- * any reordering falls to the device. Memory that is partly pinned cannot cross as it lies. */
-static offless_status transfer(offless_priv_conversion c, int host, bool partly_pinned,
-                               offless_stream stream)
+static offless_status transfer_large(const offless_priv_conversion *c, int host, bool device_staged,
+                                     offless_stream stream)
 {
-    if (host == 1) {
-        swap_operands(&c.plan);
-        offless_priv_simplify(&c.plan);
-        swap_operands(&c.plan);
-    }
+    const offless_priv_backend *const device = offless_priv_device;
+    offless_priv_scratch pinned, stage = {NULL, NULL};
+    TRY(device->borrow(&pinned, OFFLESS_PINNED, STAGE_SCRATCH, stream));
+    offless_status status = device_staged
+                                ? device->borrow(&stage, OFFLESS_DEVICE, STAGE_SCRATCH / 2, stream)
+                                : OFFLESS_OK;
+    if (status == OFFLESS_OK)
+        status = transfer_in_turns(c, host, pinned.memory, (offless_priv_layout){stage.memory, 1},
+                                   stream);
+    if (stage.memory != NULL)
+        status = device->give_back(stage, status, stream);
+    return device->give_back(pinned, status, stream);
+}
+
+/* Units cross in the host's order and, where they can, in its layout, so that
+ * any reordering falls to the device. Memory that is partly pinned cannot cross as it lies. */
+offless_status offless_priv_transfer(offless_priv_conversion c, int host, bool partly_pinned,
+                                     offless_stream stream)
+{
+    if (host == 1)
+        offless_priv_follow_source(&c.plan);
     const int device = 1 - host;
     bool staged[2];
     staged[host] = partly_pinned || !is_packed(&c, host);
     staged[device] = c.count != 0 || !is_packed(&c, device);
+    if (staged[host] && c.count == 0 && bytes_of(&c) >= LARGE_TRANSFER &&
+        c.plan.unit <= STAGE_BYTES / 2)
+        return transfer_large(&c, host, staged[device], stream);
     const bool by_field = !staged[host] && c.layout[host].lanes != 1;
     const int64_t units = offless_priv_units(&c.plan);
     const int64_t fit = staged[0] || staged[1] ? (STAGE_BYTES - 1) / c.plan.unit + 1 : units;
@@ -161,7 +239,7 @@ offless_status offless_priv_move(const char *who, const offless_priv_conversion 
         const int host = (in[0] & IN_HOST) != 0 ? 0 : 1;
         if ((in[host] & IN_HOST) != 0 && (in[1 - host] & IN_DEVICE) != 0) {
             TRY(offless_priv_not_capturing(who, stream));
-            return transfer(*c, host, in[host] != IN_HOST, stream);
+            return offless_priv_transfer(*c, host, in[host] != IN_HOST, stream);
         }
         TRY(offless_priv_choose_for(who, &backend, in[0] | in[1], stream));
     }

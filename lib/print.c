@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* About how much of a line is fetched from the device at a time. */
+/* About how much is fetched from the device at a time. */
 #define FETCH_BYTES ((size_t)64 << 10)
 
 /* How each family prints its parts, `v`. Floating-point values get the digits that tell any two
@@ -63,44 +63,59 @@ static offless_status wrote(int result)
     return OFFLESS_OK;
 }
 
-/* `buffer` is a contiguous region on the host, through which the line passes. */
-static offless_status print_values(FILE *file, offless_region line, offless_region buffer)
+/* "name(-1, 0 .. 2) =", for line n. */
+static offless_status print_indices(FILE *file, const char *name, const offless_region *a,
+                                    int64_t n)
 {
-    const int64_t most = buffer.dim[0].length;
-    const int64_t size = (int64_t)line.element_size;
-    for (int64_t done = 0; done < line.dim[0].length; done += buffer.dim[0].length) {
-        const int64_t left = line.dim[0].length - done;
-        offless_region part = line;
-        part.dim[0].length = buffer.dim[0].length = left < most ? left : most;
-        part.data = (char *)line.data + done * line.dim[0].stride * size;
-        TRY(offless_copy(buffer, part, NULL));
-        for (int64_t i = 0; i < buffer.dim[0].length; i++)
-            TRY(wrote(print_element(file, (unsigned char *)buffer.data + i * size, line.type,
-                                    line.element_size)));
+    const offless_dim across = a->dim[a->rank - 1];
+    int64_t each = offless_region_count(*a) / across.length;
+    TRY(wrote(fprintf(file, "%s(", name)));
+    for (int d = 0; d < a->rank - 1; d++) {
+        each /= a->dim[d].length;
+        TRY(wrote(fprintf(file, "%" PRId64 ", ", a->dim[d].first + n / each % a->dim[d].length)));
     }
-    return wrote(fputc('\n', file));
+    return wrote(
+        fprintf(file, "%" PRId64 " .. %" PRId64 ") =", across.first, offless_priv_last(across)));
 }
 
+/* Copies the elements from the `done`-th on, in the order of printing, to the buffer: a box of as
+ * many as fit. Sets the buffer's length to their number. */
+static offless_status fetch(offless_region *buffer, const offless_region *a, int64_t done)
+{
+    offless_region box = *a, packed = *a;
+    int64_t room = buffer->dim[0].length, count = 1;
+    for (int d = a->rank - 1; d >= 0; d--) {
+        const int64_t position = done % a->dim[d].length, left = a->dim[d].length - position;
+        const int64_t length = left < room ? left : room;
+        box.data = (char *)box.data + position * a->dim[d].stride * (int64_t)a->element_size;
+        box.dim[d] = (offless_dim){0, length, a->dim[d].stride};
+        packed.dim[d] = (offless_dim){0, length, count};
+        count *= length;
+        room = length == a->dim[d].length ? room / length : 1;
+        done /= a->dim[d].length;
+    }
+    packed.data = buffer->data;
+    packed.read_only = false;
+    buffer->dim[0].length = count;
+    return offless_copy(packed, box, NULL);
+}
+
+/* `buffer` is a contiguous region on the host, through which the elements pass. */
 static offless_status print_lines(FILE *file, const char *name, const offless_region *a,
                                   offless_region buffer)
 {
-    const offless_dim across = a->dim[a->rank - 1];
-    const int64_t lines = offless_region_count(*a) / across.length;
-    for (int64_t n = 0; n < lines; n++) {
-        offless_region line = *a;
-        line.rank = 1;
-        line.dim[0] = across;
-        TRY(wrote(fprintf(file, "%s(", name)));
-        int64_t each = lines;
-        for (int d = 0; d < a->rank - 1; d++) {
-            each /= a->dim[d].length;
-            const int64_t position = n / each % a->dim[d].length;
-            line.data = (char *)line.data + position * a->dim[d].stride * (int64_t)a->element_size;
-            TRY(wrote(fprintf(file, "%" PRId64 ", ", a->dim[d].first + position)));
+    const int64_t count = offless_region_count(*a), line = a->dim[a->rank - 1].length;
+    for (int64_t n = 0; n < count;) {
+        offless_region part = buffer;
+        TRY(fetch(&part, a, n));
+        for (size_t i = 0; i < (size_t)part.dim[0].length; i++) {
+            if (n % line == 0)
+                TRY(print_indices(file, name, a, n / line));
+            TRY(wrote(print_element(file, (unsigned char *)part.data + i * a->element_size, a->type,
+                                    a->element_size)));
+            if (++n % line == 0)
+                TRY(wrote(fputc('\n', file)));
         }
-        TRY(wrote(fprintf(file, "%" PRId64 " .. %" PRId64 ") =", across.first,
-                          offless_priv_last(across))));
-        TRY(print_values(file, line, buffer));
     }
     return OFFLESS_OK;
 }

@@ -13,6 +13,7 @@
 
 #include "offless.h"
 
+#include "assign.h"
 #include "debug.h"
 #include "exact.h"
 #include "ghosts.h"

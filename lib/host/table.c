@@ -57,6 +57,7 @@ const offless_priv_backend offless_priv_host_backend = {
     .poison = poison,
     .borrow = borrow,
     .give_back = give_back,
+    .assign = offless_priv_host_assign,
     .copy = offless_priv_host_copy,
     .convert = offless_priv_host_convert,
     .exact = offless_priv_host_exact,

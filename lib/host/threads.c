@@ -116,9 +116,8 @@ static void work_on_piece(void *context, int n)
     offless_priv_plan piece = *c->plan;
     const int64_t first = n * c->each;
     const int64_t left = piece.length[c->dim] - first;
-    piece.length[c->dim] = left < c->each ? left : c->each;
-    for (int k = 0; k < 2; k++)
-        piece.data[k] += first * piece.stride[k][c->dim];
+    offless_priv_keep(&piece, c->dim, first, left < c->each ? left : c->each);
+    offless_priv_simplify(&piece);
     c->work(&piece, c->context);
 }
 
@@ -128,10 +127,8 @@ static int dim_to_cut(const offless_priv_plan *plan, int64_t pieces)
     int best = 0;
     uint64_t longest = 0;
     for (int d = 0; d < plan->rank; d++) {
-        const uint64_t to = offless_priv_magnitude(plan->stride[0][d]);
-        const uint64_t from = offless_priv_magnitude(plan->stride[1][d]);
-        const uint64_t run = (from != 0 && from < to ? from : to) *
-                             (plan->length[d] >= pieces ? (uint64_t)(plan->length[d] / pieces) : 0);
+        const uint64_t run =
+            offless_priv_least_stride(plan, d) * (uint64_t)(plan->length[d] / pieces);
         if (run > longest || (longest == 0 && plan->length[d] >= plan->length[best])) {
             best = d;
             longest = run;

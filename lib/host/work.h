@@ -4,6 +4,7 @@
 
 #include "lib/backend.h"
 
+offless_status offless_priv_host_assign(const offless_priv_assignment *a, offless_stream stream);
 offless_status offless_priv_host_copy(const offless_priv_plan *plan, offless_stream stream);
 offless_status offless_priv_host_convert(const offless_priv_conversion *c, offless_stream stream);
 offless_status offless_priv_host_exact(const offless_priv_summing *s, const offless_priv_plan *plan,

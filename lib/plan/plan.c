@@ -1,8 +1,5 @@
 #include "plan.h"
 
-/* Below this length, most of a tile would be empty. */
-#define SHORTEST_TILED 8
-
 static void move_dim(offless_priv_plan *to, int d, const offless_priv_plan *from, int source)
 {
     to->length[d] = from->length[source];
@@ -17,7 +14,7 @@ static void swap(int64_t *a, int64_t *b)
     *b = held;
 }
 
-static void swap_dims(offless_priv_plan *plan, int d, int e)
+void offless_priv_swap_dims(offless_priv_plan *plan, int d, int e)
 {
     swap(&plan->length[d], &plan->length[e]);
     swap(&plan->stride[0][d], &plan->stride[0][e]);
@@ -46,7 +43,7 @@ void offless_priv_simplify(offless_priv_plan *plan)
         }
         for (int e = d; e > 0 && slowness(plan->stride[0][e]) < slowness(plan->stride[0][e - 1]);
              e--)
-            swap_dims(plan, e, e - 1);
+            offless_priv_swap_dims(plan, e, e - 1);
     }
     int rank = 0;
     for (int d = 0; d < plan->rank; d++) {
@@ -193,15 +190,95 @@ bool offless_priv_piece(offless_priv_plan *piece, const offless_priv_plan *plan,
     return n == 0;
 }
 
-bool offless_priv_transposes(offless_priv_plan *plan)
+int offless_priv_fastest_read(const offless_priv_plan *plan, int first)
 {
-    int across = 0;
-    for (int d = 1; d < plan->rank; d++)
-        if (plan->length[d] >= SHORTEST_TILED &&
-            slowness(plan->stride[1][d]) < slowness(plan->stride[1][across]))
-            across = d;
-    if (across == 0 || plan->length[0] < SHORTEST_TILED || plan->stride[1][0] == 0)
-        return false;
-    swap_dims(plan, 1, across);
-    return true;
+    int fastest = first;
+    for (int d = first + 1; d < plan->rank && plan->stride[1][first] != 0; d++)
+        if (plan->length[d] > 1 &&
+            slowness(plan->stride[1][d]) < slowness(plan->stride[1][fastest]))
+            fastest = d;
+    return fastest;
+}
+
+void offless_priv_drop_dim(offless_priv_plan *plan, int dropped)
+{
+    plan->rank--;
+    for (int d = dropped; d < plan->rank; d++)
+        move_dim(plan, d, plan, d + 1);
+}
+
+static void swap_operands(offless_priv_plan *plan)
+{
+    char *const held = plan->data[0];
+    plan->data[0] = plan->data[1];
+    plan->data[1] = held;
+    for (int d = 0; d < plan->rank; d++)
+        swap(&plan->stride[0][d], &plan->stride[1][d]);
+}
+
+void offless_priv_follow_source(offless_priv_plan *plan)
+{
+    swap_operands(plan);
+    offless_priv_simplify(plan);
+    swap_operands(plan);
+}
+
+void offless_priv_keep(offless_priv_plan *plan, int d, int64_t first, int64_t length)
+{
+    plan->length[d] = length;
+    for (int k = 0; k < 2; k++)
+        plan->data[k] += first * plan->stride[k][d];
+}
+
+uint64_t offless_priv_least_stride(const offless_priv_plan *plan, int d)
+{
+    const int k = slowness(plan->stride[1][d]) < slowness(plan->stride[0][d]);
+    return offless_priv_magnitude(plan->stride[k][d]);
+}
+
+/* Each call halves the units, or nearly, so few are open at once. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+offless_status offless_priv_in_blocks(const offless_priv_plan *plan, int64_t most,
+                                      offless_status (*visit)(const offless_priv_plan *block,
+                                                              const void *context),
+                                      const void *context)
+{
+    if (offless_priv_units(plan) <= most)
+        return visit(plan, context);
+    int cut = 0;
+    uint64_t widest = 0;
+    for (int d = 0; d < plan->rank; d++) {
+        const uint64_t width = offless_priv_least_stride(plan, d) * (uint64_t)plan->length[d];
+        if (plan->length[d] > 1 && width >= widest) {
+            cut = d;
+            widest = width;
+        }
+    }
+    /* A round length keeps the second half aligned as the first is. */
+    const int64_t length = plan->length[cut];
+    const int64_t round = length > 4096 ? 256 : length > 32 ? 16 : 1;
+    const int64_t first = (length / 2 + round - 1) / round * round;
+    offless_priv_plan half = *plan;
+    half.length[cut] = first;
+    const offless_status status = offless_priv_in_blocks(&half, most, visit, context);
+    offless_priv_keep(&half, cut, first, length - first);
+    return status != OFFLESS_OK ? status : offless_priv_in_blocks(&half, most, visit, context);
+}
+
+int offless_priv_safe_direction(const offless_priv_plan *plan, int64_t to_size, int64_t from_size)
+{
+    /* The source's addresses must rise along the plan. Then it is enough that each unit's
+     * destination ends no later than its source, or starts no earlier. */
+    const uintptr_t to = (uintptr_t)plan->data[0], from = (uintptr_t)plan->data[1];
+    bool forwards = to + (uintptr_t)to_size <= from + (uintptr_t)from_size;
+    bool backwards = to >= from;
+    int64_t span = from_size;
+    for (int d = 0; d < plan->rank; d++) {
+        if (plan->stride[1][d] < span)
+            return 0;
+        span += (plan->length[d] - 1) * plan->stride[1][d];
+        forwards &= plan->stride[0][d] <= plan->stride[1][d];
+        backwards &= plan->stride[0][d] >= plan->stride[1][d];
+    }
+    return forwards ? 1 : backwards ? -1 : 0;
 }

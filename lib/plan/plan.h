@@ -80,9 +80,32 @@ offless_priv_plan offless_priv_through(offless_priv_plan plan, int operand, void
 bool offless_priv_piece(offless_priv_plan *piece, const offless_priv_plan *plan, int64_t most,
                         int64_t n);
 
-/* If the second operand runs fastest across the rows, and both ways are long enough for tiles to
- * pay, makes that direction dimension 1 and returns true. */
-bool offless_priv_transposes(offless_priv_plan *plan);
+/* Visits blocks of at most `most` units that make up the plan, until a visit fails. Unlike pieces,
+ * they are compact in the memory of both operands, whatever their orders. They are not simplified.
+ */
+offless_status offless_priv_in_blocks(const offless_priv_plan *plan, int64_t most,
+                                      offless_status (*visit)(const offless_priv_plan *block,
+                                                              const void *context),
+                                      const void *context);
+
+/* Of the dimensions from `first` on, that along which the second operand runs fastest. */
+int offless_priv_fastest_read(const offless_priv_plan *plan, int first);
+
+/* The lesser of a dimension's strides, without its sign. A stride of 0 does not count. */
+uint64_t offless_priv_least_stride(const offless_priv_plan *plan, int d);
+
+/* Sorts the dimensions by the second operand's strides. */
+void offless_priv_follow_source(offless_priv_plan *plan);
+
+void offless_priv_swap_dims(offless_priv_plan *plan, int d, int e);
+void offless_priv_drop_dim(offless_priv_plan *plan, int dropped);
+
+/* Keeps `length` positions of dimension d, from `first` on. */
+void offless_priv_keep(offless_priv_plan *plan, int d, int64_t first, int64_t length);
+
+/* For operands that overlap: 1 if no piece is written over the source of a later one, else -1 if
+ * none is over that of an earlier one, else 0. Their units have these sizes. */
+int offless_priv_safe_direction(const offless_priv_plan *plan, int64_t to_size, int64_t from_size);
 
 /* Whether the spans meet, as those of most operands do not. */
 RANKED bool offless_priv_spans_meet(int rank, const offless_priv_plan *plan)

@@ -79,23 +79,63 @@ HOST_AND_DEVICE(copy, acts_as_if_buffered_for_any_overlap)
     arena_free(&a);
 }
 
-Test(copy_device, agrees_with_a_loop_for_large_regions)
+HOST_AND_GPU(copy, agrees_with_a_loop_for_large_regions_and_on_several_threads)
 {
-    require_gpu();
+    ASSERT_OK(offless_set_threads(3));
     uint64_t seed = 7;
-    for (size_t size = 1; size <= 16; size *= 2) {
-        arena target = arena_new(OFFLESS_DEVICE, LARGE_SHAPE * 4 * size);
-        arena source = arena_new(OFFLESS_DEVICE, target.size);
-        for (int round = 0; round < 24; round++) {
-            const offless_region shape = random_large_shape(&seed, size);
-            const offless_region to = random_layout(&seed, &target, shape, size);
-            const offless_region from = random_layout(&seed, &source, shape, size);
-            cr_assert(copies_as_a_loop_does(&target, to, &source, from), "size %zu, round %d", size,
-                      round);
+    const size_t sizes[] = {1, 2, 3, 4, 8, 12, 16};
+    for (const size_t *size = sizes; size < sizes + 7; size++) {
+        arena target = arena_new(space, LARGE_SHAPE * 4 * *size);
+        arena source = arena_new(space, target.size);
+        for (int round = 0; round < (space == OFFLESS_HOST ? 2 : 20); round++) {
+            const offless_region shape = random_large_shape(&seed, *size);
+            const offless_region to = random_layout(&seed, &target, shape, *size & (0 - *size));
+            const offless_region from = random_layout(&seed, &source, shape, *size & (0 - *size));
+            cr_assert(copies_as_a_loop_does(&target, to, &source, from), "size %zu, round %d",
+                      *size, round);
         }
         arena_free(&target);
         arena_free(&source);
     }
+}
+
+HOST_AND_GPU(copy, transposes_matrices_that_are_narrow_either_way)
+{
+    arena target = arena_new(space, ARENA_BYTES * 2), source = arena_new(space, ARENA_BYTES * 2);
+    const int64_t lengths[] = {3, 8, 9, 16, 33, 300, 1301};
+    for (size_t size = 1; size <= 16; size *= 2)
+        for (int n = 0; n < 49; n++) {
+            const int64_t shape[] = {2, lengths[n / 7], lengths[n % 7]};
+            if (2 * shape[1] * shape[2] * (int64_t)size > (int64_t)ARENA_BYTES)
+                continue;
+            const offless_region to = dense(target.bytes + size, OFFLESS_OPAQUE, size, 3, shape);
+            offless_region from = dense(source.bytes, OFFLESS_OPAQUE, size, 3, shape);
+            from.dim[1].stride = 1;
+            from.dim[2].stride = shape[1];
+            cr_assert(copies_as_a_loop_does(&target, to, &source, from), "size %zu, %d", size, n);
+        }
+    arena_free(&target);
+    arena_free(&source);
+}
+
+HOST_AND_DEVICE(copy, shifts_a_large_array_through_a_buffer_that_does_not_grow_with_it)
+{
+    enum { ROW = 4096, ROWS = 9000 };
+    arena a = arena_new(space, (size_t)ROW * ROWS);
+    offless_region low = DENSE(a.bytes, OFFLESS_UINT8, ROWS - 1, ROW);
+    low.dim[1].length = ROW - 16;
+    offless_region high = low;
+    high.data = a.bytes + ROW + 16;
+    ASSERT_OK(offless_copy(high, low, NULL));
+    for (size_t row = ROWS - 1; row > 0; row--)
+        memcpy(a.model + row * ROW + 16, a.model + (row - 1) * ROW, ROW - 16);
+    cr_assert(arena_matches(&a));
+    ASSERT_OK(offless_copy(DENSE(a.bytes, OFFLESS_UINT8, ROWS * ROW - 3),
+                           DENSE(a.bytes + 3, OFFLESS_UINT8, ROWS * ROW - 3), NULL));
+    memmove(a.model, a.model + 3, a.size - 3);
+    cr_assert(arena_matches(&a));
+    cr_assert_leq(fake_largest_loan(), (size_t)32 << 20);
+    arena_free(&a);
 }
 
 FAKE_AND_GPU(copy, agrees_with_a_loop_between_any_two_spaces)

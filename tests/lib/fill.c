@@ -27,20 +27,20 @@ HOST_AND_DEVICE(fill, agrees_with_a_loop_for_any_layout_and_value)
     arena_free(&a);
 }
 
-Test(fill_device, agrees_with_a_loop_for_large_regions)
+HOST_AND_GPU(fill, agrees_with_a_loop_for_large_regions_and_on_several_threads)
 {
-    require_gpu();
+    ASSERT_OK(offless_set_threads(3));
     uint64_t seed = 8;
-    for (size_t size = 1; size <= 16; size *= 2) {
-        arena a = arena_new(OFFLESS_DEVICE, LARGE_SHAPE * 4 * size);
-        for (int round = 0; round < 16; round++) {
+    for (size_t size = 1; size <= 16; size += size < 4 ? 1 : 4) {
+        arena a = arena_new(space, LARGE_SHAPE * 4 * size);
+        for (int round = 0; round < (space == OFFLESS_HOST ? 2 : 16); round++) {
             const offless_region to =
-                random_layout(&seed, &a, random_large_shape(&seed, size), size);
+                random_layout(&seed, &a, random_large_shape(&seed, size), size & (0 - size));
             const uint32_t value[] = {random_next(&seed), random_next(&seed), 3, 4};
             const int64_t count = offless_region_count(to);
             for (int64_t n = 0; n < count; n++)
                 memcpy(arena_element(&a, to, n), value, size);
-            ASSERT_OK(offless_fill(to, value, NULL));
+            ASSERT_OK(offless_fill(to, (const void *)value, NULL));
             cr_assert(arena_matches(&a), "size %zu, round %d", size, round);
         }
         arena_free(&a);

@@ -14,6 +14,7 @@ tests_lib_lib_SOURCES = tests/lib/arena.c tests/lib/arena.h tests/lib/copy.c tes
     tests/support/fake.c tests/support/fake.h $(LIB_TEST_PARTS)
 tests_lib_lib_SOURCES += tests/lib/exact.c tests/lib/exact_model.c tests/lib/exact_model.h
 tests_lib_lib_SOURCES += tests/lib/threads.c
+tests_lib_lib_SOURCES += tests/lib/assign.c
 tests_lib_lib_SOURCES += tests/lib/float16.c
 tests_lib_lib_SOURCES += tests/lib/ghosts.c tests/lib/ghosts_model.c tests/lib/ghosts_model.h
 tests_lib_lib_SOURCES += tests/lib/exchange.c tests/lib/division.c tests/lib/division.h
@@ -26,6 +27,12 @@ check_PROGRAMS += tests/lib/ghosts_filter
 TESTS += tests/lib/ghosts_numpy.sh
 EXTRA_DIST += tests/lib/ghosts_numpy.sh tests/lib/ghosts_numpy.py
 tests_lib_ghosts_filter_LDADD = lib/liboffless.la
+
+check_PROGRAMS += tests/lib/oracles/check
+TESTS += tests/lib/oracles.sh
+EXTRA_DIST += tests/lib/oracles.sh tests/lib/oracles/assign.f90 tests/lib/oracles/assign.py
+tests_lib_oracles_check_SOURCES = tests/lib/oracles/check.c
+tests_lib_oracles_check_LDADD = lib/liboffless.la
 
 # What CUDA's rules ask of the library. One of these fills the GPU's memory, so they run last, alone.
 if HAVE_CUDA

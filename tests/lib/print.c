@@ -56,6 +56,29 @@ Test(print, shows_a_line_longer_than_it_fetches_at_a_time)
     assert_prints(DENSE(values, OFFLESS_INT64, count), expected);
 }
 
+Test(print, fetches_many_short_lines_at_a_time, .init = fake_install)
+{
+    enum { planes = 3, rows = 4000, count = planes * rows * 3 };
+    static int64_t values[count];
+    static char expected[20 * count], text[sizeof expected];
+    char *end = expected;
+    for (int i = 0; i < count; i++) {
+        values[i] = i;
+        if (i % 3 == 0)
+            end +=
+                sprintf(end, "a(%d, %d, 0 .. 1) = %d %d\n", i / 3 / rows, i / 3 % rows, i, i + 1);
+    }
+    offless_region a =
+        DENSE(fake_allocate(OFFLESS_DEVICE, sizeof values), OFFLESS_INT64, planes, rows, 3);
+    fake_move(a.data, values, sizeof values);
+    a.dim[2].length = 2;
+    FILE *const file = fmemopen(text, sizeof text, "w");
+    ASSERT_OK(offless_print(file, "a", a));
+    cr_assert_eq(fclose(file), 0);
+    cr_assert_eq(strcmp(text, expected), 0);
+    cr_assert_lt(strlen(fake_trace()), 200, "a transfer for each plane will do");
+}
+
 Test(print, reports_a_failure_to_write)
 {
     const offless_region a = DENSE(&(int){1}, OFFLESS_INT32, 1);

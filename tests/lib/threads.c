@@ -1,7 +1,7 @@
 /* The CPU's threads. */
 #include "lib/host/threads.h"
 
-#include <criterion/criterion.h>
+#include "calls.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -88,4 +88,15 @@ Test(threads, a_bad_number_in_the_environment_is_refused_until_the_program_sets_
     cr_assert_eq(offless_set_threads(2), OFFLESS_OK);
     cr_assert_eq(offless_priv_host_share(1, count_call, calls), OFFLESS_OK);
     cr_assert_eq(calls[0], 1);
+}
+
+Test(threads, a_bad_number_stops_only_large_work_and_before_it_writes)
+{
+    cr_assert_eq(setenv("OFFLESS_THREADS", "all", 1), 0);
+    char *const bytes = calloc(4 << 20, 1);
+    const offless_region large = DENSE(bytes, OFFLESS_INT8, 4 << 20);
+    ASSERT_REFUSED(offless_fill(large, &(int8_t){1}, NULL), OFFLESS_ERROR_ARGUMENT, "\"all\"");
+    cr_assert_null(memchr(bytes, 1, 4 << 20));
+    ASSERT_OK(offless_fill(DENSE(bytes, OFFLESS_INT8, 4000), &(int8_t){1}, NULL));
+    free(bytes);
 }

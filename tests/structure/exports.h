@@ -4,6 +4,7 @@
  * Changing or removing a released line needs a new soname. */
 /* clang-format off */
 EXPORT(offless_add_ghosts, offless_status, const offless_ghosts *, int, offless_stream)
+EXPORT(offless_assign, offless_status, offless_region, offless_region, offless_stream)
 EXPORT(offless_check_device, offless_status, offless_region)
 EXPORT(offless_copy, offless_status, offless_region, offless_region, offless_stream)
 EXPORT(offless_dot, offless_status, void *, offless_region, offless_region, offless_stream)

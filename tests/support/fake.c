@@ -198,6 +198,22 @@ static offless_status copy(const offless_priv_plan *plan, offless_stream stream)
     return QUEUE(run_copy, plan);
 }
 
+static offless_status run_assign(const void *arguments)
+{
+    const offless_priv_assignment *const a = arguments;
+    /* Only this much of each unit is sure to be there. */
+    offless_priv_plan first_bytes = a->plan;
+    first_bytes.unit = 1;
+    REQUIRE(reaches_plan(&first_bytes) && !offless_priv_may_overlap(&first_bytes));
+    REQUIRE(a->type[0] != OFFLESS_LONG_DOUBLE && a->type[1] != OFFLESS_LONG_DOUBLE);
+    return offless_priv_host->assign(a, NULL);
+}
+
+static offless_status assign(const offless_priv_assignment *a, offless_stream stream)
+{
+    return QUEUE(run_assign, a);
+}
+
 static offless_status run_convert(const void *arguments)
 {
     const offless_priv_conversion *const c = arguments;
@@ -451,6 +467,7 @@ static const offless_priv_backend table = {
     .poison = poison,
     .borrow = borrow,
     .give_back = give_back,
+    .assign = assign,
     .copy = copy,
     .convert = convert,
     .exact = exact,
