@@ -15,6 +15,7 @@ BENCH_STUDIES += bench/studies/mg.c
 BENCH_STUDIES += bench/studies/switches.c
 BENCH_STUDIES += bench/studies/ada.c
 BENCH_STUDIES += bench/studies/copy.c
+BENCH_STUDIES += bench/studies/shapes.c
 BENCH_STUDIES += bench/studies/reduce.c
 BENCH_STUDIES += bench/studies/exact.c
 BENCH_STUDIES += bench/studies/halo.c
@@ -31,6 +32,8 @@ BENCH_PARTS += bench/studies/cubes.c bench/studies/cubes.h
 BENCH_PARTS += bench/studies/reduce_cub.cu bench/studies/reduce_cub.h
 BENCH_PARTS += bench/studies/records.h
 BENCH_PARTS += bench/studies/launches.h
+BENCH_PARTS += bench/studies/shapes.h bench/studies/shapes_named.c bench/studies/shapes_plain.c \
+    bench/studies/shapes_trial.c
 BENCH_PARTS += bench/studies/switches_unoptimised.c bench/studies/switches.h
 
 # What else they link: libraries, and objects that have rules of their own.
@@ -75,6 +78,7 @@ bench_libharness_la_SOURCES = bench/kernel.h bench/study.h bench/options.c bench
     bench/harness/results.c bench/harness/results.h bench/harness/run.c bench/harness/run.h \
     bench/harness/save.c bench/harness/save.h bench/harness/stats.c bench/harness/stats.h \
     bench/harness/table.c bench/harness/table.h bench/harness/targets.c bench/harness/targets.h
+bench_libharness_la_SOURCES += bench/survey.h bench/harness/survey.c
 bench_libharness_la_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) \
     -DBENCH_CFLAGS=$(call bench_string,$(CFLAGS) $(BENCH_ALIGN)) \
     -DBENCH_NVCCFLAGS=$(call bench_string,$(NVCCFLAGS) $(CUDA_ARCH_FLAGS))
@@ -92,6 +96,7 @@ bench/main.o: AM_CPPFLAGS += $(JANSSON_CFLAGS)
 bench/list.o: AM_CPPFLAGS += -DBENCH_LIST='$(BENCH_NAMES)'
 bench/list.o: Makefile
 
+bench/studies/shapes_plain.o: override CFLAGS += -O3
 bench/studies/switches_unoptimised.o: override CFLAGS += -O0 -U_FORTIFY_SOURCE
 bench/studies/switches_unoptimised.device.o: TARGET_NVCCFLAGS = -G
 

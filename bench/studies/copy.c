@@ -1,5 +1,7 @@
-/* offless_copy and offless_fill beside CUDA's own calls, and beside a plain kernel. */
+/* offless_copy, offless_fill and offless_assign beside CUDA's own calls, and beside a plain kernel.
+ */
 #include "cubes.h"
+#include "shapes.h"
 
 #ifndef __CUDACC__
 
@@ -146,10 +148,34 @@ static void measure_size(bench_run *run, bool tenth)
     bench_release(run);
 }
 
+/* The larger of the two arrays is a cube of doubles in size, and so is memcpy's. */
+static void measure_conversions(bench_run *run)
+{
+    static const char *const kinds[] = {"assign_f64_f32", "assign_f32_f64", "assign_i32_f64",
+                                        "assign_f32_f16", "assign_f32_i16", "assign_u8_f32",
+                                        "assign_i16_u8"};
+    const int64_t side = cubes_side(run, false), bytes = side * side * side * 8;
+    shapes_memory memory = shapes_memory_of(run, (size_t)bytes);
+    cubes_copy flat = {cubes_whole(memory.to, OFFLESS_DOUBLE, side),
+                       cubes_whole(memory.from, OFFLESS_DOUBLE, side)};
+    for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
+        const shapes_shape shape = shapes_dense(run, kinds[k], bytes);
+        shapes_trial trial = shapes_set_up(run, &memory, &shape);
+        bench_case *c = bench_begin(run, BENCH_STREAMING, "%s", kinds[k]);
+        bench_variant *rival = bench_add_call(c, "memcpy", cubes_by_memcpy, &flat);
+        rival->bytes = 2.0 * (double)bytes;
+        rival->output = bench_output_of(memory.to, memory.from, bytes / 4, OFFLESS_INT32, 0);
+        shapes_add_offless(c, "offless", &trial);
+        shapes_add_plain(c, "plain", &trial);
+        bench_measure(c);
+    }
+}
+
 static void measure(bench_run *run)
 {
     measure_size(run, false);
     measure_size(run, true);
+    measure_conversions(run);
 }
 
 static const bench_target targets[] = {
@@ -159,8 +185,10 @@ static const bench_target targets[] = {
      BENCH_AT_LEAST, 0.97, "memset", BENCH_GPU},
     {"An interior copies nearly as fast as contiguous memory", "offless", "interior packed",
      BENCH_BANDWIDTH, BENCH_AT_LEAST, 0.85, "contiguous", BENCH_GPU},
-    {"An interior copies twice as fast as by cudaMemcpy3D", "offless", "interior packed",
-     BENCH_BANDWIDTH, BENCH_AT_LEAST, 2, "memcpy3d", BENCH_GPU},
+    {"An interior copies at least as fast as by a plain kernel", "offless", "interior packed",
+     BENCH_BANDWIDTH, BENCH_AT_LEAST, 1, "plain", BENCH_GPU},
+    {"A converting copy runs nearly at the bandwidth of cudaMemcpy", "offless", "assign_*",
+     BENCH_BANDWIDTH, BENCH_AT_LEAST, 0.85, "memcpy", BENCH_GPU},
     {"Changing between row- and column-major costs little", "offless", "reordered reordered_odd",
      BENCH_BANDWIDTH, BENCH_AT_LEAST, 0.8, "contiguous", BENCH_GPU}};
 

@@ -91,7 +91,7 @@ void cubes_by_memcpy3d(bench_run *run, void *copy)
         .srcPtr = pitched(&c->from),
         .extent = {(size_t)dim[2].length * c->to.element_size, (size_t)dim[1].length,
                    (size_t)dim[0].length},
-        .kind = cudaMemcpyDeviceToDevice};
+        .kind = cudaMemcpyDefault};
     BENCH_CUDA(run, cudaMemcpy3DAsync(&parameters, bench_stream(run)));
 #else
     (void)copy;

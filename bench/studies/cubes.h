@@ -29,7 +29,7 @@ void cubes_by_plain_kernel(bench_run *run, void *copy);
 /* cudaMemcpy or memcpy of as many contiguous bytes, from `data` to `data`. */
 void cubes_by_memcpy(bench_run *run, void *copy);
 
-/* Both regions must be row-major, with whole rows to a plane, and on the GPU. */
+/* Both regions must be row-major, with whole rows to a plane, and one on the GPU. */
 void cubes_by_memcpy3d(bench_run *run, void *copy);
 
 /* cudaMemset or memset. */

@@ -130,11 +130,11 @@ static void measure(bench_run *run)
     measure_size(run, BENCH_COLD, false);
 }
 
-static const bench_target targets[] = {
-    {"A strided face copies ten times as fast as by cudaMemcpy3D", "offless", "face",
-     BENCH_BANDWIDTH, BENCH_AT_LEAST, 10, "memcpy3d", BENCH_GPU},
-    {"A whole periodic halo is one launch", "offless", "whole", BENCH_FIGURE, BENCH_AT_MOST, 1,
-     NULL, BENCH_GPU}};
+static const bench_target targets[] = {{"A strided face copies about as fast as by a plain kernel",
+                                        "offless", "face", BENCH_BANDWIDTH, BENCH_AT_LEAST, 0.95,
+                                        "plain", BENCH_GPU},
+                                       {"A whole periodic halo is one launch", "offless", "whole",
+                                        BENCH_FIGURE, BENCH_AT_MOST, 1, NULL, BENCH_GPU}};
 
 BENCH_STUDY(
     halo, "How fast are a strided face and a whole periodic halo?",
