@@ -78,20 +78,29 @@ def member_type(type_, name):
     return None
 
 
+def base_of(type_):
+    """The field that is a struct's first base, or None. In device code it is a member, __b_..."""
+    for field in plain(type_).fields()[:1]:
+        if field.is_base_class or (field.name or "").startswith("__b_"):
+            return field
+    return None
+
+
+def name_of(type_):
+    """In device code a type that is used as a base may be named __SO__ and its mangled name."""
+    return re.sub(r"^__SO__\d*", "", plain(type_).name or "")
+
+
 def declared_type(type_):
-    """The array type that `type_` is or derives from; or None."""
+    """The array type that `type_` is, or that a kernel's parameter derives from; or None."""
     type_ = plain(type_)
     if type_.code != gdb.TYPE_CODE_STRUCT:
         return None
-    if member_type(type_, "offless_priv_tag") is not None:
+    if form_of(type_) is not None:
         return type_
-    fields = type_.fields()
-    if not fields or not fields[0].is_base_class:
-        return None
-    if re.match(r"offless_priv_(array|descriptor)\b", plain(fields[0].type).name or ""):
-        return type_ if form_of(type_) is not None else None
+    base = base_of(type_)
     # A user's own derived class may have more to show.
-    return declared_type(fields[0].type) if type_.name.startswith("offless_priv_") else None
+    return declared_type(base.type) if base and name_of(type_).startswith("offless_priv_") else None
 
 
 def is_region(type_):
@@ -114,21 +123,36 @@ def form_in_tag(tag):
     ]
 
 
-def form_in_name(name):
+def form_in_base(base):
     """In C++, whose compilers describe no tag. The constants end the name of the type's base."""
-    listed = re.search(r"offless_priv_constants<([^>]*)>", name)
-    if listed is None:
+    if base.is_base_class:
+        name = name_of(base.type)
+        found = re.match(r"offless_priv_(?:array|descriptor)<.*_priv_constants<(.*)", name)
+    else:
+        name = base.name.replace("Lln", "Ll-")
+        found = re.match(r"__b_\d+offless_priv_(?:array|descriptor).*_priv_constants(.*)", name)
+    if found is None:
         return None
-    code, *rest = (signed(int(n)) for n in re.findall(r"-?\b\d+", listed.group(1)))
+    code, *rest = map(int, re.findall(r"-?\d+", found.group(1)))
     return code, list(zip(rest[::2], rest[1::2]))
 
 
 def form_of(type_):
     """An array type's code, and each dimension's fixed first bound and length; or None."""
-    tag = member_type(type_, "offless_priv_tag")
+    tag, base = member_type(type_, "offless_priv_tag"), base_of(type_)
     if tag is not None:
         return form_in_tag(plain(tag).target())
-    return form_in_name(plain(type_.fields()[0].type).name)
+    return form_in_base(base) if base else None
+
+
+def record_in(cell):
+    """Device code may describe a struct without its members, and the host's then serves."""
+    record = member_type(cell, "offless_priv_room")
+    if record is None:
+        record = gdb.lookup_type(name_of(cell).replace("_offless_priv_cell", ""))
+    if not plain(record).fields():
+        raise Unknown("the debug information lacks the record's fields")
+    return record
 
 
 # ---- Bounds, as in <offless/private/view/access.h> ----
@@ -149,7 +173,7 @@ def stored_words(code, view):
     """The integers after `data`."""
     if member_type(view.type, "offless_priv_tag") is not None:
         words, skip = view["offless_priv_words"], 1 if code & WIDE else 2
-    elif member_type(plain(view.type).fields()[0].type, "offless_priv_storage") is not None:
+    elif member_type(view.type, "offless_priv_storage") is not None:
         words, skip = view["offless_priv_storage"], 0
     else:
         return []
@@ -200,7 +224,9 @@ def split_element(data, record, lanes, start):
 
 def from_view(value):
     type_ = declared_type(value.type)
-    view = value if plain(value.type) == type_ else value.cast(type_)
+    view = value
+    while base_of(view.type):
+        view = view[base_of(view.type)]
     code, fixed = form_of(type_)
     rank, lanes, data = code >> 4 & 15, code >> 23, view["data"]
     if code & DESCRIPTOR:
@@ -209,10 +235,10 @@ def from_view(value):
         words = stored_words(code, view)
         dims = array_dims(code, rank, fixed, words)
     if lanes == 0:
-        return Array(type_.name, dims, lambda offset: (data + offset).dereference())
-    record = member_type(plain(data.type).target(), "offless_priv_room")
+        return Array(name_of(type_), dims, lambda offset: (data + offset).dereference())
+    record = record_in(plain(data.type).target())
     lanes = max(words[1], 1) if lanes == SOA_LANES else lanes
-    return Array(type_.name, dims, split_element(int(data), record, lanes, words[0]))
+    return Array(name_of(type_), dims, split_element(int(data), record, lanes, words[0]))
 
 
 def from_region(region):
@@ -300,7 +326,7 @@ class ArrayPrinter:
         try:
             array = array_of(value)
         except Unknown as reason:
-            self._title = "%s <%s>" % ((declared_type(value.type) or plain(value.type)).name, reason)
+            self._title = "%s <%s>" % (name_of(declared_type(value.type) or value.type), reason)
             return
         self._title = "%s (%s)" % (array.name, ", ".join(map(range_text, array.dims)))
         if any(dim.length == 0 for dim in array.dims):
