@@ -23,6 +23,7 @@ lib_liboffless_la_SOURCES += lib/ghosts/exchange.c lib/ghosts/links.c lib/ghosts
 lib_liboffless_la_SOURCES += lib/faults.c lib/switch.c lib/switch.h
 lib_liboffless_la_SOURCES += lib/host/sheets.c lib/host/sheets.h
 lib_liboffless_la_SOURCES += lib/assign.c lib/host/assign.c lib/plan/assignment.h lib/plan/cast.h
+lib_liboffless_la_SOURCES += lib/acquire.c
 lib_liboffless_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 lib_liboffless_la_LIBADD = $(CUDA_LIBS) -lpthread
 # The headers pass private structs and views to the library, so a change in their layout needs a new

@@ -4,6 +4,7 @@ AC_DEFUN([OFFLESS_INTEROP], [
 _OFFLESS_MPI
 _OFFLESS_DLPACK
 _OFFLESS_FORTRAN_BINDING
+_OFFLESS_NETCDF
 ])
 
 # _OFFLESS_LEAVE_OUT(LABEL, WITH, REASON)
@@ -101,4 +102,37 @@ AC_CONFIG_COMMANDS([build-aux/ISO_Fortran_binding.h],
     [test -z "$fortran_binding" || ln -sf "$fortran_binding" build-aux/ISO_Fortran_binding.h],
     [fortran_binding='$fortran_binding'])
 AC_SUBST([FORTRAN_LIBS])
+])
+
+# Sets NETCDF_CFLAGS, NETCDF_LIBS and HAVE_NETCDF. For the tests, it sets XARRAY_PYTHON to an
+# interpreter that has xarray and netCDF4, and NETCDF_FORTRAN to the flags of NetCDF-Fortran.
+AC_DEFUN([_OFFLESS_NETCDF], [
+AC_ARG_WITH([netcdf],
+    [AS_HELP_STRING([--with-netcdf], [use libnetcdf @<:@default: if found@:>@])],
+    [], [with_netcdf=guess])
+AC_ARG_VAR([XARRAY_PYTHON], [Python with xarray and netCDF4, for the NetCDF tests])
+have_netcdf=no
+AS_IF([test "$with_netcdf" != no],
+    [PKG_CHECK_MODULES([NETCDF], [netcdf >= 4.6.2], [have_netcdf=yes], [:])])
+AS_IF([test $have_netcdf = yes], [
+    AC_DEFINE([HAVE_NETCDF], [1], [1 when built with NetCDF, else 0.])
+    AC_CACHE_CHECK([for Python with xarray], [ac_cv_path_XARRAY_PYTHON],
+        [AC_PATH_PROGS_FEATURE_CHECK([XARRAY_PYTHON], [python3],
+            [AS_IF(["$ac_path_XARRAY_PYTHON" -c 'from importlib.util import find_spec
+exit(not (find_spec("xarray") and find_spec("netCDF4")))' 2>/dev/null],
+                [ac_cv_path_XARRAY_PYTHON=$ac_path_XARRAY_PYTHON ac_path_XARRAY_PYTHON_found=:])],
+            [ac_cv_path_XARRAY_PYTHON=no])])
+    AS_IF([test "$ac_cv_path_XARRAY_PYTHON" != no], [XARRAY_PYTHON=$ac_cv_path_XARRAY_PYTHON])
+    AS_IF([test -n "$GFORTRAN" && $PKG_CONFIG netcdf-fortran 2>/dev/null], [
+        NETCDF_FORTRAN="-I$($PKG_CONFIG --variable=includedir netcdf-fortran)"
+        NETCDF_FORTRAN="$NETCDF_FORTRAN $($PKG_CONFIG --cflags --libs netcdf-fortran)"])
+    OFFLESS_SUMMARY([NetCDF], [yes])
+    OFFLESS_SUMMARY([xarray], [${XARRAY_PYTHON:-no python3 with xarray and netCDF4: its tests are left out}])
+], [
+    AC_DEFINE([HAVE_NETCDF], [0])
+    NETCDF_CFLAGS= NETCDF_LIBS= XARRAY_PYTHON=
+    _OFFLESS_LEAVE_OUT([NetCDF], [netcdf], [needs libnetcdf-dev 4.6.2 or later])
+])
+AC_SUBST([NETCDF_FORTRAN])
+AM_CONDITIONAL([HAVE_NETCDF], [test $have_netcdf = yes])
 ])

@@ -57,6 +57,11 @@ OFFLESS_API const char *offless_priv_news(void);
 #undef OFFLESS_PRIV_NEWS
 #define OFFLESS_PRIV_NEWS offless_priv_news
 
+/* Refuses a region that is not valid, or is to be `written` and cannot be; `who` opens the message.
+ * Unless the elements are in ordinary host memory, it then waits for all of the device's work. */
+OFFLESS_API offless_status offless_priv_acquire(const char *who, const offless_region *a,
+                                                bool written);
+
 /* Sets what offless_last_error gives. Exported for interop/mpi.h, which is not in the library. */
 OFFLESS_API __attribute__((format(printf, 1, 2))) void offless_priv_set_error(const char *format,
                                                                               ...);

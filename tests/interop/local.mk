@@ -7,7 +7,7 @@ EXTRA_DIST += $(INTEROP_CHECKS) tests/interop/ada_cxx.cpp tests/interop/argument
     tests/support/mpi.sh
 TEST_ENVIRONMENT += MPIRUN='$(MPIRUN)' FLANG='$(FLANG)' \
     PYTHON='$(PYTHON)' DLPACK='$(filter %/dlpack,$(TESTS))' \
-    INTEROP_CPPFLAGS='$(MPI_CPPFLAGS) $(DLPACK_CPPFLAGS)'
+    INTEROP_CPPFLAGS='$(MPI_CPPFLAGS) $(DLPACK_CPPFLAGS) $(NETCDF_CFLAGS)'
 INTEROP_CFLAGS = -std=c11 $(TEST_WARN_CFLAGS)
 
 # What `make check` builds by the rules below, and not by Automake's.

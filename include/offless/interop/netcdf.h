@@ -1,0 +1,66 @@
+/* Arrays in NetCDF files, with their bounds. The caller opens and closes the file.
+ *
+ *     status = offless_netcdf_put(ncid, "u", OFFLESS_REGION(u));
+ *     status = offless_netcdf_get(OFFLESS_REGION(part), ncid, "u");
+ *
+ *     const offless_netcdf_variable whole = {
+ *         .type = OFFLESS_DOUBLE, .rank = 2, .first = {0, 1}, .last = {nx, ny}, .names = {"x",
+ * "y"}}; status = offless_netcdf_define(ncid, "v", &whole);    // Each rank then puts its own
+ * block.
+ *
+ * A region may lie in any space and have any layout. Unless it is in ordinary host memory, a call
+ * first waits for the device; it has finished when it returns. The file may be in define mode or in
+ * data mode, and is left in the same. A refusal changes neither array nor file, and
+ * offless_last_error gives its cause. Link with liboffless and libnetcdf, which only one thread may
+ * use at a time. doc/netcdf.md has the stored format.
+ */
+#ifndef OFFLESS_INTEROP_NETCDF_H
+#define OFFLESS_INTEROP_NETCDF_H
+
+#include "../liboffless.h"
+
+#include <netcdf.h>
+
+/* A variable, with its dimensions in the order of the indices. The record dimension is not one of
+ * them. A member that is zero has its default. */
+typedef struct offless_netcdf_variable {
+    offless_type type; /* bool, an integer type, float or, by default, double. */
+    int rank;
+    int64_t first[OFFLESS_MAX_RANK], last[OFFLESS_MAX_RANK];
+    unsigned order;                                /* OFFLESS_ROW_MAJOR or OFFLESS_COLUMN_MAJOR. */
+    char names[OFFLESS_MAX_RANK][NC_MAX_NAME + 1]; /* Of the dimensions: by default i0, i1, ... */
+    bool has_records;
+
+    /* offless_netcdf_inquire sets these too, and offless_netcdf_define ignores them. */
+    size_t records;
+    bool has_bounds;     /* If not, `first` is 0, and a region must have the variable's lengths. */
+    offless_region like; /* The type and the bounds with no data, for offless_new. */
+} offless_netcdf_variable;
+
+/* Writes the elements at their indices. A new variable gets the region's type, bounds and order.
+ * Values are converted to the variable's type, but one that does not fit is refused (OVERFLOW). */
+static inline offless_status offless_netcdf_put(int ncid, const char *name, offless_region region);
+
+/* Reads the elements that have the region's indices, converted likewise. Packed values are
+ * unpacked, and missing ones become NaN. A variable that another program wrote has no bounds: it is
+ * read whole, and into a column-major region with its dimensions reversed, as Fortran reads it. */
+static inline offless_status offless_netcdf_get(offless_region region, int ncid, const char *name);
+
+/* The same for one record, counted from 0. Putting one past the last adds records. */
+static inline offless_status offless_netcdf_put_record(int ncid, const char *name, size_t record,
+                                                       offless_region region);
+static inline offless_status offless_netcdf_get_record(offless_region region, int ncid,
+                                                       const char *name, size_t record);
+
+/* Adds a variable, or does nothing if the file has it with this description. Variables may share a
+ * named dimension only if they give it the same bounds. */
+static inline offless_status offless_netcdf_define(int ncid, const char *name,
+                                                   const offless_netcdf_variable *variable);
+
+/* Describes a variable. `type` is that of its values once they are unpacked. */
+static inline offless_status offless_netcdf_inquire(offless_netcdf_variable *variable, int ncid,
+                                                    const char *name);
+
+#include "private/netcdf_calls.h"
+
+#endif
