@@ -11,6 +11,10 @@ AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AC_OPENMP
+
+# For the benchmark's loops on the host.
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([], [[return __builtin_cpu_supports("avx2");]])],
+    [AC_SUBST([AVX2_CFLAGS], ['-mavx2 -mfma'])])
 AC_PROG_AWK
 AM_PROG_AR
 LT_INIT

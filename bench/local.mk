@@ -11,6 +11,7 @@ BENCH_STUDIES += bench/studies/accesses.c
 BENCH_STUDIES += bench/studies/working_set.c
 BENCH_STUDIES += bench/studies/rank.c
 BENCH_STUDIES += bench/studies/launch.c
+BENCH_STUDIES += bench/studies/kernels.c
 BENCH_STUDIES += bench/studies/mg.c
 BENCH_STUDIES += bench/studies/switches.c
 BENCH_STUDIES += bench/studies/ada.c
@@ -34,6 +35,11 @@ BENCH_PARTS += bench/studies/records.h
 BENCH_PARTS += bench/studies/launches.h
 BENCH_PARTS += bench/studies/shapes.h bench/studies/shapes_named.c bench/studies/shapes_plain.c \
     bench/studies/shapes_trial.c
+BENCH_PARTS += bench/studies/kernels.h bench/studies/kernels_formulas.h \
+    bench/studies/kernels_cube.c bench/studies/kernels_cube.h bench/studies/kernels_by_hand.c \
+    bench/studies/kernels_fixed.c bench/studies/kernels_dynamic.cu bench/studies/kernels_fused.cu \
+    bench/studies/kernels_gpu.cu bench/studies/kernels_host.c bench/studies/kernels_many.cu \
+    bench/studies/kernels_shapes.cu bench/studies/kernels_tiny.cu bench/studies/kernels_tuning.cu
 BENCH_PARTS += bench/studies/switches_unoptimised.c bench/studies/switches.h
 
 # What else they link: libraries, and objects that have rules of their own.
@@ -87,7 +93,7 @@ bench_libharness_la_LIBTOOLFLAGS = --tag=disable-shared
 # Linked with the project's libraries inside it, so that it can be copied to a bare GPU host.
 bench_offless_bench_SOURCES = bench/main.c bench/list.c bench/list.h
 EXTRA_bench_offless_bench_SOURCES = $(BENCH_STUDIES) $(BENCH_PARTS)
-bench_offless_bench_LDFLAGS = -static
+bench_offless_bench_LDFLAGS = -static $(OPENMP_CFLAGS)
 bench_offless_bench_LDADD = $(BENCH_OBJECTS) $(BENCH_LIBS) bench/report/libreport.la \
     $(BENCH_HARNESS_LIBS)
 bench_offless_bench_DEPENDENCIES = $(BENCH_OBJECTS) $(filter-out -%,$(BENCH_LIBS)) $(BENCH_HARNESS)
@@ -99,6 +105,11 @@ bench/list.o: Makefile
 bench/studies/shapes_plain.o: override CFLAGS += -O3
 bench/studies/switches_unoptimised.o: override CFLAGS += -O0 -U_FORTIFY_SOURCE
 bench/studies/switches_unoptimised.device.o: TARGET_NVCCFLAGS = -G
+
+# Kernels and their rivals on the host get the same flags.
+bench/studies/kernels_fixed.o bench/studies/kernels_by_hand.o: \
+    override CFLAGS += -O3 $(AVX2_CFLAGS) $(OPENMP_CFLAGS)
+bench/studies/kernels_host.o: AM_CFLAGS += $(OPENMP_CFLAGS) $(if $(AVX2_CFLAGS),-DKERNELS_USE_AVX2)
 
 # Where a short loop lies in a cache line moves its time on a CPU more than a bound does.
 BENCH_ALIGN = -falign-functions=64 -falign-loops=64

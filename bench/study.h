@@ -184,7 +184,13 @@ void bench_measure(bench_case *c);
 
 /* ---- The study ---- */
 
-typedef enum bench_where { BENCH_GPU = 1, BENCH_HOST = 2, BENCH_ANYWHERE = 3 } bench_where;
+typedef enum bench_where {
+    BENCH_GPU = 1,
+    BENCH_HOST = 2,
+    BENCH_ANYWHERE = 3,
+    BENCH_H100 = 4 | BENCH_GPU, /* For a target that is judged on that card alone. */
+    BENCH_H200 = 8 | BENCH_GPU
+} bench_where;
 
 typedef enum bench_metric {
     BENCH_TIME,

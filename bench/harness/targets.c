@@ -139,6 +139,10 @@ static const char *unfit(const json_t *results, const bench_target *target)
         return NULL;
     if ((target->where & (gpu ? BENCH_GPU : BENCH_HOST)) == 0)
         return gpu ? "it is set for the host" : "it is set for a GPU";
+    if (target->where == BENCH_H100 && strstr(bench_text(context, "device"), " H100") == NULL)
+        return "it is set for an H100";
+    if (target->where == BENCH_H200 && strstr(bench_text(context, "device"), " H200") == NULL)
+        return "it is set for an H200";
     return bench_is_set(context, "quick") ? "--quick is too short to tell" : NULL;
 }
 
