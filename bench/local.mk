@@ -115,6 +115,8 @@ bench/studies/kernels_host.o: AM_CFLAGS += $(OPENMP_CFLAGS) $(if $(AVX2_CFLAGS),
 BENCH_ALIGN = -falign-functions=64 -falign-loops=64
 $(BENCH_C:.c=.o): AM_CFLAGS += $(BENCH_ALIGN)
 
+EXTRA_DIST += bench/compile_time
+
 # The Ada unit needs no elaboration and no run-time library, so its object links as it is.
 EXTRA_DIST += bench/studies/ada_peer.adb bench/studies/ada_peer.ads
 if HAVE_ADA_PEER

@@ -53,7 +53,8 @@ static void list_taps(reference_args *args, kernels_stencil stencil, double scal
 {
     const int reach = stencils[stencil].reach, width = 2 * reach + 1;
     for (int n = 0; n < width * width * width; n++) {
-        const int a = n % width - reach, b = n / width % width - reach, c = n / width / width - reach;
+        const int a = n % width - reach, b = n / width % width - reach,
+                  c = n / width / width - reach;
         if (stencils[stencil].star && (a != 0) + (b != 0) + (c != 0) > 1)
             continue;
         args->offset[args->taps] = a + b * args->row + c * args->plane;
@@ -81,7 +82,8 @@ bench_case *kernels_begin_cube(bench_run *run, kernels_cube **made, const char *
     const offless_type type = single ? OFFLESS_FLOAT : OFFLESS_DOUBLE;
     const size_t size = single ? sizeof(float) : sizeof(double);
     const int32_t unit = padded ? (int32_t)(OFFLESS_ALIGNMENT / size) : 1;
-    const int32_t full = side + 2 * GHOSTS, row = (full + unit - 1) / unit * unit, plane = row * full;
+    const int32_t full = side + 2 * GHOSTS, row = (full + unit - 1) / unit * unit,
+                  plane = row * full;
     const int64_t lead = padded ? unit - GHOSTS : 0, count = lead + (int64_t)plane * full;
     const size_t bytes = (size_t)count * size, skipped = (size_t)lead * size;
     char *const u = bench_alloc(run, bytes), *const out = bench_alloc(run, bytes);
@@ -90,9 +92,15 @@ bench_case *kernels_begin_cube(bench_run *run, kernels_cube **made, const char *
     bench_copy(run, expected, u, bytes);
 
     const size_t origin = skipped + (size_t)(GHOSTS * (1 + row + plane)) * size;
-    reference_args args = {.out = expected + origin, .u = u + origin, .single = single,
-                           .side = side, .row = row, .plane = plane,
-                           .kept = update == UPDATE_NONE ? 0 : update == UPDATE_ADD ? 1 : 0.5};
+    reference_args args = {.out = expected + origin,
+                           .u = u + origin,
+                           .single = single,
+                           .side = side,
+                           .row = row,
+                           .plane = plane,
+                           .kept = update == UPDATE_NONE  ? 0
+                                   : update == UPDATE_ADD ? 1
+                                                          : 0.5};
     list_taps(&args, stencil, update == UPDATE_STAGE ? 0.5 : 1);
     const int64_t points = (int64_t)side * side * side;
     BENCH_LAUNCH(run, kernels_reference, bench_threads(points), args);
@@ -101,7 +109,10 @@ bench_case *kernels_begin_cube(bench_run *run, kernels_cube **made, const char *
     *cube = (kernels_cube){
         .stencil = stencil,
         .side = side,
-        .u = {.data = u + skipped, .element_size = size, .type = type, .rank = 3,
+        .u = {.data = u + skipped,
+              .element_size = size,
+              .type = type,
+              .rank = 3,
               .dim = {{-GHOSTS, full, 1}, {-GHOSTS, full, row}, {-GHOSTS, full, plane}}},
         .output = bench_output_of(out, expected, count, type, single ? 1e-5 : 1e-13),
         .initial = u,

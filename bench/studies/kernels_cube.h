@@ -65,33 +65,35 @@ OFFLESS_ARRAY_WITH(fixed_double, double, OFFLESS_COLUMN_MAJOR, FIXED, FIXED, FIX
 OFFLESS_ARRAY_WITH(fixed_float, float, OFFLESS_COLUMN_MAJOR, FIXED, FIXED, FIXED);
 
 /* Declares the cube's views `out` and `u`, and its `interior`. */
-#define OPEN_CUBE(array)                                        \
-    array out = OFFLESS_EMPTY, u = OFFLESS_EMPTY;               \
-    BENCH_OK(run, OFFLESS_VIEW(&out, cube->out));               \
-    BENCH_OK(run, OFFLESS_VIEW(&u, cube->u));                   \
-    const offless_range interior = OFFLESS_OVER(0, cube->side - 1, 0, cube->side - 1, 0, cube->side - 1)
+#define OPEN_CUBE(array)                          \
+    array out = OFFLESS_EMPTY, u = OFFLESS_EMPTY; \
+    BENCH_OK(run, OFFLESS_VIEW(&out, cube->out)); \
+    BENCH_OK(run, OFFLESS_VIEW(&u, cube->u));     \
+    const offless_range interior =                \
+        OFFLESS_OVER(0, cube->side - 1, 0, cube->side - 1, 0, cube->side - 1)
 
 /* A stencil's kernel, and run_NAME, which applies it to a cube. */
-#define STENCIL_KERNEL(name, array, stencil, reach)                                              \
-    OFFLESS_KERNEL(name, (i, j, k), OFFLESS_OUT(array, out), OFFLESS_IN(array, u, OFFLESS_REACH(reach))) \
-    {                                                                                            \
-        OFFLESS_AT(out, i, j, k) = FORMULA_##stencil(U_OF_ARRAY);                                \
-    }                                                                                            \
-    static void run_##name(bench_run *run, const kernels_cube *cube)                             \
-    {                                                                                            \
-        OPEN_CUBE(array);                                                                        \
-        kernels_require(run, name(interior, out, u, bench_stream(run)));                         \
+#define STENCIL_KERNEL(name, array, stencil, reach)                      \
+    OFFLESS_KERNEL(name, (i, j, k), OFFLESS_OUT(array, out),             \
+                   OFFLESS_IN(array, u, OFFLESS_REACH(reach)))           \
+    {                                                                    \
+        OFFLESS_AT(out, i, j, k) = FORMULA_##stencil(U_OF_ARRAY);        \
+    }                                                                    \
+    static void run_##name(bench_run *run, const kernels_cube *cube)     \
+    {                                                                    \
+        OPEN_CUBE(array);                                                \
+        kernels_require(run, name(interior, out, u, bench_stream(run))); \
     }
 
 /* The variant `way`, which calls run_NAME_STENCIL for the cube's stencil. */
-#define WAY(way, name)                                                                          \
-    void way(bench_run *run, void *state)                                                       \
-    {                                                                                           \
-        static void (*const each[])(bench_run *, const kernels_cube *) = {                      \
-            run_##name##_7_double, run_##name##_7_float, run_##name##_27_double,                \
-            run_##name##_25_float};                                                             \
-        const kernels_cube *const cube = (const kernels_cube *)state;                           \
-        each[cube->stencil](run, cube);                                                         \
+#define WAY(way, name)                                                           \
+    void way(bench_run *run, void *state)                                        \
+    {                                                                            \
+        static void (*const each[])(bench_run *, const kernels_cube *) = {       \
+            run_##name##_7_double, run_##name##_7_float, run_##name##_27_double, \
+            run_##name##_25_float};                                              \
+        const kernels_cube *const cube = (const kernels_cube *)state;            \
+        each[cube->stencil](run, cube);                                          \
     }
 
 #endif

@@ -4,7 +4,8 @@
 OFFLESS_ARRAY_WITH(any_double, double, OFFLESS_COLUMN_MAJOR, OFFLESS_ANY, OFFLESS_ANY, OFFLESS_ANY);
 OFFLESS_ARRAY_WITH(any_float, float, OFFLESS_COLUMN_MAJOR, OFFLESS_ANY, OFFLESS_ANY, OFFLESS_ANY);
 
-#define UNCHECKED(stencil, type, reach) STENCIL_KERNEL(unchecked_##stencil, any_##type, stencil, reach)
+#define UNCHECKED(stencil, type, reach) \
+    STENCIL_KERNEL(unchecked_##stencil, any_##type, stencil, reach)
 EACH_STENCIL(UNCHECKED)
 WAY(kernels_dynamic_unchecked, unchecked)
 

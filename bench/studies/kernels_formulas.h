@@ -6,10 +6,10 @@
 #define GHOSTS 4
 
 #define SIX(U, r) (U(-r, 0, 0) + U(r, 0, 0) + U(0, -r, 0) + U(0, r, 0) + U(0, 0, -r) + U(0, 0, r))
-#define NINE(U, c, middle, edge, corner)                                       \
-    (corner * U(-1, -1, c) + edge * U(0, -1, c) + corner * U(1, -1, c) +       \
-     edge * U(-1, 0, c) + middle * U(0, 0, c) + edge * U(1, 0, c) +            \
-     corner * U(-1, 1, c) + edge * U(0, 1, c) + corner * U(1, 1, c))
+#define NINE(U, c, middle, edge, corner)                                                      \
+    (corner * U(-1, -1, c) + edge * U(0, -1, c) + corner * U(1, -1, c) + edge * U(-1, 0, c) + \
+     middle * U(0, 0, c) + edge * U(1, 0, c) + corner * U(-1, 1, c) + edge * U(0, 1, c) +     \
+     corner * U(1, 1, c))
 
 #define FORMULA_7_double(U) (0.4 * U(0, 0, 0) + 0.1 * SIX(U, 1))
 #define FORMULA_7_float(U) (0.4F * U(0, 0, 0) + 0.1F * SIX(U, 1))

@@ -4,23 +4,25 @@
 
 #include <math.h>
 
-#define WITH_MAXIMUM(stencil, type, reach)                                                       \
-    OFFLESS_KERNEL(maximum_##stencil, (i, j, k), OFFLESS_OUT(fixed_##type, out),                 \
+#define WITH_MAXIMUM(stencil, type, reach)                                                        \
+    OFFLESS_KERNEL(maximum_##stencil, (i, j, k), OFFLESS_OUT(fixed_##type, out),                  \
                    OFFLESS_IN(fixed_##type, u, OFFLESS_REACH(reach)), OFFLESS_MAX(type, largest)) \
-    {                                                                                            \
-        const type value = FORMULA_##stencil(U_OF_ARRAY);                                        \
-        OFFLESS_AT(out, i, j, k) = value;                                                        \
-        OFFLESS_REDUCE(largest, fabs(value));                                                    \
-    }                                                                                            \
-    static void run_maximum_##stencil(bench_run *run, const kernels_cube *cube)                  \
-    {                                                                                            \
-        OPEN_CUBE(fixed_##type);                                                                 \
-        kernels_require(run, maximum_##stencil(interior, out, u, (type *)cube->maximum, bench_stream(run))); \
+    {                                                                                             \
+        const type value = FORMULA_##stencil(U_OF_ARRAY);                                         \
+        OFFLESS_AT(out, i, j, k) = value;                                                         \
+        OFFLESS_REDUCE(largest, fabs(value));                                                     \
+    }                                                                                             \
+    static void run_maximum_##stencil(bench_run *run, const kernels_cube *cube)                   \
+    {                                                                                             \
+        OPEN_CUBE(fixed_##type);                                                                  \
+        kernels_require(                                                                          \
+            run, maximum_##stencil(interior, out, u, (type *)cube->maximum, bench_stream(run)));  \
     }
 EACH_STENCIL(WITH_MAXIMUM)
 WAY(kernels_with_maximum, maximum)
 
-OFFLESS_KERNEL(add, (i, j, k), OFFLESS_OUT(fixed_double, out), OFFLESS_IN(fixed_double, u, OFFLESS_REACH(1)))
+OFFLESS_KERNEL(add, (i, j, k), OFFLESS_OUT(fixed_double, out),
+               OFFLESS_IN(fixed_double, u, OFFLESS_REACH(1)))
 {
     OFFLESS_AT(out, i, j, k) += FORMULA_27_double(U_OF_ARRAY);
 }

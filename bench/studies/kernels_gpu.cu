@@ -17,7 +17,8 @@ static void copy_as_many_bytes(bench_run *run, void *state)
 static void add_copy(bench_case *c, kernels_cube *cube)
 {
     bench_variant *const copy = bench_add_call(c, "cudaMemcpy", copy_as_many_bytes, cube);
-    copy->output = bench_output_of(cube->output.data, cube->initial, points_of(cube), cube->output.type, 0);
+    copy->output =
+        bench_output_of(cube->output.data, cube->initial, points_of(cube), cube->output.type, 0);
     copy->reset = NULL;
 }
 
@@ -40,10 +41,12 @@ static void finish(bench_run *run, bench_case *c)
     bench_release(run);
 }
 
-static void measure_stencil(bench_run *run, const char *group, kernels_stencil stencil, int32_t side, bool padded)
+static void measure_stencil(bench_run *run, const char *group, kernels_stencil stencil,
+                            int32_t side, bool padded)
 {
     kernels_cube *cube;
-    bench_case *const c = kernels_begin_cube(run, &cube, group, BENCH_STREAMING, stencil, UPDATE_NONE, side, padded);
+    bench_case *const c =
+        kernels_begin_cube(run, &cube, group, BENCH_STREAMING, stencil, UPDATE_NONE, side, padded);
     add_copy(c, cube);
     kernels_add_by_hand(run, c, 3, cube->block, kernels_by_hand_on_gpu, cube);
     bench_add_call(c, "kernel", kernels_checked_on_gpu, cube);
@@ -56,11 +59,13 @@ static void measure_stencil(bench_run *run, const char *group, kernels_stencil s
     finish(run, c);
 }
 
-static void measure_update(bench_run *run, const char *group, kernels_stencil stencil, kernels_update update,
-                           int32_t side, kernels_way *by_hand, kernels_way *kernel)
+static void measure_update(bench_run *run, const char *group, kernels_stencil stencil,
+                           kernels_update update, int32_t side, kernels_way *by_hand,
+                           kernels_way *kernel)
 {
     kernels_cube *cube;
-    bench_case *const c = kernels_begin_cube(run, &cube, group, BENCH_STREAMING, stencil, update, side, true);
+    bench_case *const c =
+        kernels_begin_cube(run, &cube, group, BENCH_STREAMING, stencil, update, side, true);
     kernels_add_by_hand(run, c, 3, cube->block, by_hand, cube);
     bench_add_call(c, "kernel", kernel, cube);
     finish(run, c);
@@ -75,6 +80,8 @@ void kernels_measure_stencils_on_gpu(bench_run *run)
         measure_stencil(run, "dense", (kernels_stencil)s, side, false);
     for (int s = 0; s < STENCIL_COUNT; s++)
         measure_stencil(run, "odd", (kernels_stencil)s, side - 3, false);
-    measure_update(run, "added_to_output", STENCIL_27_double, UPDATE_ADD, side, kernels_add_by_hand_on_gpu, kernels_add);
-    measure_update(run, "aliased", STENCIL_7_double, UPDATE_STAGE, side, kernels_stage_by_hand_on_gpu, kernels_stage);
+    measure_update(run, "added_to_output", STENCIL_27_double, UPDATE_ADD, side,
+                   kernels_add_by_hand_on_gpu, kernels_add);
+    measure_update(run, "aliased", STENCIL_7_double, UPDATE_STAGE, side,
+                   kernels_stage_by_hand_on_gpu, kernels_stage);
 }

@@ -36,12 +36,13 @@ static void measure_ways(bench_case *c, kernels_cube *cube, int threads)
     bench_measure(c);
 }
 
-static void measure_stencil(bench_run *run, const char *group, bench_cache cache, kernels_stencil stencil,
-                            int32_t side, int threads)
+static void measure_stencil(bench_run *run, const char *group, bench_cache cache,
+                            kernels_stencil stencil, int32_t side, int threads)
 {
     bench_defer(run, restore_threads, &threads_before);
     kernels_cube *cube = NULL;
-    bench_case *const c = kernels_begin_cube(run, &cube, group, cache, stencil, UPDATE_NONE, side, true);
+    bench_case *const c =
+        kernels_begin_cube(run, &cube, group, cache, stencil, UPDATE_NONE, side, true);
     measure_ways(c, cube, threads);
     bench_release(run);
 }
@@ -53,7 +54,8 @@ void kernels_measure_stencils_on_host(bench_run *run)
         bench_skip(run, "its loops are built for AVX2 and FMA, which this CPU lacks");
 #endif
     threads_before = omp_get_max_threads();
-    const int32_t small = (int32_t)bench_pick(run, 0, 64, 16), large = (int32_t)bench_pick(run, 0, 256, 40);
+    const int32_t small = (int32_t)bench_pick(run, 0, 64, 16),
+                  large = (int32_t)bench_pick(run, 0, 256, 40);
     for (kernels_stencil s = 0; s < STENCIL_COUNT; s++)
         measure_stencil(run, "cached", BENCH_WARM, s, small, 1);
     for (int threads = 1; threads <= MOST_THREADS && threads <= omp_get_num_procs(); threads *= 2) {

@@ -16,13 +16,13 @@ typedef struct many {
     f(x, 0) f(x, 1) f(x, 2) f(x, 3) f(x, 4) f(x, 5) f(x, 6) f(x, 7) f(x, 8) f(x, 9) f(x, 10)      \
     f(x, 11) f(x, 12) f(x, 13) f(x, 14)
 /* clang-format on */
-#define DIFFERENCE(at, n)                                                  \
+#define DIFFERENCE(at, n)                                              \
     +(at(u##n, i + (n % 3 == 0), j + (n % 3 == 1), k + (n % 3 == 2)) - \
       at(u##n, i - (n % 3 == 0), j - (n % 3 == 1), k - (n % 3 == 2)))
 
 /* ---- By hand, where the arrays share their strides ---- */
 
-#define RAW_AT(u, i, j, k) u[(i) + (j) * row + (k) * plane]
+#define RAW_AT(u, i, j, k) u[(i) + (j)*row + (k)*plane]
 #define POINTER(unused, n) , const double *__restrict__ u##n
 #define ORIGIN(region) ((double *)(region).data + GHOSTS * (1 + row + plane))
 #define ORIGIN_OF(m, n) , ORIGIN(m->in[n])
@@ -44,7 +44,8 @@ static void run_by_hand(bench_run *run, void *state)
     const dim3 block(m->block[0], m->block[1], m->block[2]);
     const unsigned last = (unsigned)m->side - 1;
     const dim3 grid(last / block.x + 1, last / block.y + 1, last / block.z + 1);
-    many_by_hand<<<grid, block, 0, bench_stream(run)>>>(m->side, row, plane, ORIGIN(m->out) EACH_INPUT(ORIGIN_OF, m));
+    many_by_hand<<<grid, block, 0, bench_stream(run)>>>(m->side, row, plane,
+                                                        ORIGIN(m->out) EACH_INPUT(ORIGIN_OF, m));
     BENCH_CUDA(run, cudaGetLastError());
 }
 
@@ -53,20 +54,21 @@ static void run_by_hand(bench_run *run, void *state)
 #define PARAMETER(array, n) , OFFLESS_IN(array, u##n, OFFLESS_REACH(1))
 #define ARGUMENT(in, n) , in[n]
 #define KERNEL_OF(...) OFFLESS_KERNEL(__VA_ARGS__)
-#define MANY_KERNEL(name, array)                                                                 \
-    KERNEL_OF(name, (i, j, k), OFFLESS_OUT(array, out) EACH_INPUT(PARAMETER, array))             \
-    {                                                                                            \
-        OFFLESS_AT(out, i, j, k) = EACH_INPUT(DIFFERENCE, OFFLESS_AT);                           \
-    }                                                                                            \
-    static void run_##name(bench_run *run, void *state)                                          \
-    {                                                                                            \
-        const many *const m = (const many *)state;                                               \
-        array out = OFFLESS_EMPTY, in[INPUTS] = {};                                              \
-        BENCH_OK(run, OFFLESS_VIEW(&out, m->out));                                               \
-        for (int n = 0; n < INPUTS; n++)                                                         \
-            BENCH_OK(run, OFFLESS_VIEW(&in[n], m->in[n]));                                       \
-        const offless_range interior = OFFLESS_OVER(0, m->side - 1, 0, m->side - 1, 0, m->side - 1); \
-        kernels_require(run, name(interior, out EACH_INPUT(ARGUMENT, in), bench_stream(run)));   \
+#define MANY_KERNEL(name, array)                                                               \
+    KERNEL_OF(name, (i, j, k), OFFLESS_OUT(array, out) EACH_INPUT(PARAMETER, array))           \
+    {                                                                                          \
+        OFFLESS_AT(out, i, j, k) = EACH_INPUT(DIFFERENCE, OFFLESS_AT);                         \
+    }                                                                                          \
+    static void run_##name(bench_run *run, void *state)                                        \
+    {                                                                                          \
+        const many *const m = (const many *)state;                                             \
+        array out = OFFLESS_EMPTY, in[INPUTS] = {};                                            \
+        BENCH_OK(run, OFFLESS_VIEW(&out, m->out));                                             \
+        for (int n = 0; n < INPUTS; n++)                                                       \
+            BENCH_OK(run, OFFLESS_VIEW(&in[n], m->in[n]));                                     \
+        const offless_range interior =                                                         \
+            OFFLESS_OVER(0, m->side - 1, 0, m->side - 1, 0, m->side - 1);                      \
+        kernels_require(run, name(interior, out EACH_INPUT(ARGUMENT, in), bench_stream(run))); \
     }
 
 MANY_KERNEL(fixed_unchecked, fixed_double)
@@ -116,7 +118,8 @@ void kernels_measure_many_arrays(bench_run *run)
 
     bench_case *const c = bench_begin(run, BENCH_STREAMING, "16_arrays");
     c->each.bytes = (INPUTS + 1.0) * sizeof(double) * m.side * m.side * m.side;
-    c->each.output = bench_output_of(m.out.data, expected.data, count_of(&m), OFFLESS_DOUBLE, 1e-13);
+    c->each.output =
+        bench_output_of(m.out.data, expected.data, count_of(&m), OFFLESS_DOUBLE, 1e-13);
     c->each.reset = reset;
     c->seconds = 0.2;
     kernels_add_by_hand(run, c, 3, m.block, run_by_hand, &m);

@@ -13,38 +13,41 @@ typedef struct pass {
 
 typedef void way(bench_run *run, void *state);
 
-#define FLAT(type)                                                                             \
-    static __global__ void flat_##type(type *__restrict__ out, const type *__restrict__ in, int32_t count) \
-    {                                                                                          \
-        BENCH_THREAD_FOR (i, count)                                                            \
-            out[i] = 2 * in[i];                                                                \
-    }                                                                                          \
-    static void run_flat_##type(bench_run *run, void *state)                                   \
-    {                                                                                          \
-        const pass *const p = (const pass *)state;                                             \
-        flat_##type<<<((unsigned)p->count - 1) / p->block[0] + 1, p->block[0], 0, bench_stream(run)>>>( \
-            (type *)p->out.data, (const type *)p->in.data, p->count);                          \
-        BENCH_CUDA(run, cudaGetLastError());                                                   \
+#define FLAT(type)                                                                          \
+    static __global__ void flat_##type(type *__restrict__ out, const type *__restrict__ in, \
+                                       int32_t count)                                       \
+    {                                                                                       \
+        BENCH_THREAD_FOR (i, count)                                                         \
+            out[i] = 2 * in[i];                                                             \
+    }                                                                                       \
+    static void run_flat_##type(bench_run *run, void *state)                                \
+    {                                                                                       \
+        const pass *const p = (const pass *)state;                                          \
+        flat_##type<<<((unsigned)p->count - 1) / p->block[0] + 1, p->block[0], 0,           \
+                      bench_stream(run)>>>((type *)p->out.data, (const type *)p->in.data,   \
+                                           p->count);                                       \
+        BENCH_CUDA(run, cudaGetLastError());                                                \
     }
 FLAT(double)
 FLAT(float)
 
 #define SPREAD(...) __VA_ARGS__
-#define TWICE(name, type, indices, ...)                                                        \
-    OFFLESS_ARRAY_WITH(name##_array, type, OFFLESS_COLUMN_MAJOR, __VA_ARGS__);                 \
+#define TWICE(name, type, indices, ...)                                                         \
+    OFFLESS_ARRAY_WITH(name##_array, type, OFFLESS_COLUMN_MAJOR, __VA_ARGS__);                  \
     OFFLESS_KERNEL(name, indices, OFFLESS_OUT(name##_array, out), OFFLESS_IN(name##_array, in)) \
-    {                                                                                          \
-        OFFLESS_AT(out, SPREAD indices) = 2 * OFFLESS_AT(in, SPREAD indices);                  \
-    }                                                                                          \
-    static void run_##name(bench_run *run, void *state)                                        \
-    {                                                                                          \
-        const pass *const p = (const pass *)state;                                             \
-        name##_array out = OFFLESS_EMPTY, in = OFFLESS_EMPTY;                                  \
-        BENCH_OK(run, OFFLESS_VIEW(&out, p->out));                                             \
-        BENCH_OK(run, OFFLESS_VIEW(&in, p->in));                                               \
-        kernels_require(run, name(OFFLESS_OVER_ARRAY(out), out, in, bench_stream(run)));       \
+    {                                                                                           \
+        OFFLESS_AT(out, SPREAD indices) = 2 * OFFLESS_AT(in, SPREAD indices);                   \
+    }                                                                                           \
+    static void run_##name(bench_run *run, void *state)                                         \
+    {                                                                                           \
+        const pass *const p = (const pass *)state;                                              \
+        name##_array out = OFFLESS_EMPTY, in = OFFLESS_EMPTY;                                   \
+        BENCH_OK(run, OFFLESS_VIEW(&out, p->out));                                              \
+        BENCH_OK(run, OFFLESS_VIEW(&in, p->in));                                                \
+        kernels_require(run, name(OFFLESS_OVER_ARRAY(out), out, in, bench_stream(run)));        \
     }
-#define RANK(rank, ...) TWICE(doubles##rank, double, __VA_ARGS__) TWICE(floats##rank, float, __VA_ARGS__)
+#define RANK(rank, ...) \
+    TWICE(doubles##rank, double, __VA_ARGS__) TWICE(floats##rank, float, __VA_ARGS__)
 
 #define ONE OFFLESS_FROM(1)
 RANK(1, (i), ONE)
@@ -55,8 +58,10 @@ RANK(5, (i, j, k, l, m), ONE, ONE, ONE, ONE, ONE)
 RANK(6, (i, j, k, l, m, n), ONE, ONE, ONE, ONE, ONE, ONE)
 RANK(7, (i, j, k, l, m, n, o), ONE, ONE, ONE, ONE, ONE, ONE, ONE)
 
-static way *const on_doubles[] = {run_doubles1, run_doubles2, run_doubles3, run_doubles4, run_doubles5, run_doubles6, run_doubles7};
-static way *const on_floats[] = {run_floats1, run_floats2, run_floats3, run_floats4, run_floats5, run_floats6, run_floats7};
+static way *const on_doubles[] = {run_doubles1, run_doubles2, run_doubles3, run_doubles4,
+                                  run_doubles5, run_doubles6, run_doubles7};
+static way *const on_floats[] = {run_floats1, run_floats2, run_floats3, run_floats4,
+                                 run_floats5, run_floats6, run_floats7};
 
 /* The lengths, fastest first. A quick run cuts the one that `cut` numbers. */
 static const struct shape {
@@ -84,7 +89,8 @@ static void measure_shape(bench_run *run, const shape *s, bool single)
     int64_t count = 1;
     for (int d = 0; d < s->rank; d++) {
         const int64_t full = s->length[d];
-        p.in.dim[d] = offless_dim{1, d == s->cut ? bench_pick(run, full, 0, full / 64 + 1) : full, count};
+        p.in.dim[d] =
+            offless_dim{1, d == s->cut ? bench_pick(run, full, 0, full / 64 + 1) : full, count};
         count *= p.in.dim[d].length;
     }
     const size_t bytes = (size_t)count * p.in.element_size;
@@ -97,8 +103,8 @@ static void measure_shape(bench_run *run, const shape *s, bool single)
     p.out = p.in;
     p.out.data = bench_alloc(run, bytes);
 
-    bench_case *const c = bench_begin(run, count < 10000000 ? BENCH_COLD : BENCH_STREAMING, "shape/%s/%s",
-                                      s->name, single ? "float" : "double");
+    bench_case *const c = bench_begin(run, count < 10000000 ? BENCH_COLD : BENCH_STREAMING,
+                                      "shape/%s/%s", s->name, single ? "float" : "double");
     c->each.bytes = 2.0 * (double)bytes;
     c->each.output = bench_output_of(p.out.data, expected, count, p.in.type, 0);
     c->seconds = 0.05;

@@ -15,7 +15,8 @@ typedef struct tiny {
     square out, in;
 } tiny;
 
-OFFLESS_KERNEL(scale, (i, j), OFFLESS_OUT(square, out), OFFLESS_IN(square, in), OFFLESS_VALUE(double, factor))
+OFFLESS_KERNEL(scale, (i, j), OFFLESS_OUT(square, out), OFFLESS_IN(square, in),
+               OFFLESS_VALUE(double, factor))
 {
     OFFLESS_AT(out, i, j) = factor * OFFLESS_AT(in, i, j);
 }
@@ -55,7 +56,8 @@ static double time_kernel(bench_run *run, void *state)
     const cudaStream_t stream = bench_stream(run);
     const double began = nanoseconds();
     for (int n = 0; n < CALLS; n++)
-        kernels_require(run, scale(OFFLESS_OVER(0, SIDE - 1, 0, SIDE - 1), t->out, t->in, 2, stream));
+        kernels_require(run,
+                        scale(OFFLESS_OVER(0, SIDE - 1, 0, SIDE - 1), t->out, t->in, 2, stream));
     return time_of_each(run, began);
 }
 

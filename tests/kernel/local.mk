@@ -13,3 +13,18 @@ EXTRA_tests_kernel_kernel_DEPENDENCIES = $(KERNEL_DEVICE) tests/support/libsuppo
 if HAVE_CUDA
 KERNEL_DEVICE = $(KERNEL_BOTH:.c=.device.o)
 endif
+
+check_PROGRAMS += tests/kernel/fault
+tests_kernel_fault_LDFLAGS = -static
+tests_kernel_fault_LDADD = $(KERNEL_FAULT_DEVICE) lib/liboffless.la $(CUDA_LIBS)
+EXTRA_tests_kernel_fault_DEPENDENCIES = $(KERNEL_FAULT_DEVICE)
+if HAVE_CUDA
+KERNEL_FAULT_DEVICE = tests/kernel/fault.device.o
+tests/kernel/fault.o: AM_CPPFLAGS += -DWITH_DEVICE
+endif
+
+KERNEL_SHELL = tests/kernel/checks.sh tests/kernel/codegen.sh tests/kernel/instructions.sh \
+    tests/kernel/portability.sh
+TESTS += $(KERNEL_SHELL)
+EXTRA_DIST += $(KERNEL_SHELL) tests/kernel/call.cpp tests/kernel/codegen_kernels.cu \
+    tests/kernel/everything.c tests/kernel/instructions.c

@@ -1,0 +1,59 @@
+# What a reach and a tile gain, proved on the generated code with checks on: no GPU is needed.
+. "$srcdir/tests/support/tap.sh"
+
+# Each listing has one line an instruction: the function's name, then the opcode.
+if [ -n "$NVCC" ]; then
+    compile() {
+        "$NVCC" -std=c++17 -O3 -arch="sm_${CUDA_ARCH_FLAGS##*_}" -I"$srcdir" -I"$srcdir/include" "$@"
+    }
+    compile -ptx "$srcdir/tests/kernel/codegen_kernels.cu" -o "$work/code.ptx"
+    awk '/\.entry|\.func/ { name = $0; gsub(/[ \t]/, "", name) }
+         /^\t[a-z@]/ { print name, ($1 ~ /^@/ ? $2 : $1) }' "$work/code.ptx" >"$work/PTX"
+fi
+if [ -n "$CUOBJDUMP" ]; then
+    compile -cubin "$work/code.ptx" -o "$work/code.cubin"
+    "$CUOBJDUMP" -sass "$work/code.cubin" |
+        awk '/Function/ { name = $3 }
+             $1 ~ /^\/\*[0-9a-f]+\*\/$/ { print name, ($2 ~ /^@/ ? $3 : $2) }' >"$work/SASS"
+fi
+
+# count VERSION PATTERN: opcodes of that version of the kernel $bounds, in the listing $code.
+count() {
+    awk -v name="${bounds}_offless_$1" -v pattern="$2" \
+        '$1 ~ name && $2 ~ pattern { n++ } END { print n + 0 }' "$work/$code"
+}
+holds() { echo "$*"; (($*)); }
+
+stops='^(call|trap|CALL|BPT)'
+stores='^(st\.global|STG)'
+loads='^(ld\.global|LDG)'
+read_only='^(ld\.global\.nc|LDG.*CONSTANT)'
+
+has_no_check() { holds "$(count tiled "$stores") > 0 && $(count tiled "$stops") == 0"; }
+has_checks() { holds "$(count general "$stops") > 0"; }
+
+# Beside its tile, the version has the body once more, for the points that no whole tile holds.
+shares_loads() {
+    local points=$(($(count tiled "$stores") - 1)) all=$(($(count tiled "$read_only") - 27))
+    holds "$points >= 4 && $all >= 27 && $all <= 14 * $points"
+}
+
+# PTX may load each output in case the body reads it, which ptxas then drops.
+reads_only() {
+    local spare=0
+    [ $code = SASS ] || spare=$(count tiled "$stores")
+    holds "$(count tiled "$read_only") > 0 &&
+           $(count tiled "$loads") <= $(count tiled "$read_only") + $spare"
+}
+
+for code in PTX SASS; do
+    [ $code = PTX ] && tool=("$NVCC" nvcc) || tool=("$CUOBJDUMP" cuobjdump)
+    for bounds in fixed dynamic; do
+        prove() { check_with "${tool[@]}" "$code, $bounds bounds: $1" "$2"; }
+        prove "within its reach, the tiled version has no check" has_no_check
+        prove "a tile's points share half of their loads" shares_loads
+        prove "the input is loaded as read-only" reads_only
+        prove "the general version has its checks" has_checks
+    done
+done
+finish

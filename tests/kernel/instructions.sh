@@ -1,0 +1,49 @@
+# On the CPU a kernel takes about the instructions of hand-written restrict loops, by callgrind.
+. "$srcdir/tests/support/tap.sh"
+
+library=$builddir/lib/.libs/liboffless.a
+stencils=(7_double 7_float 27_double 25_float)
+
+# count COMPILER FLAGS...: leaves the count of each call of `counted` in $work/counts.1 and so on.
+count() {
+    rm -f "$work"/counts*
+    "$@" -O3 -mavx2 -mfma -fno-exceptions -I"$srcdir" -I"$srcdir/include" \
+        -c "$srcdir/tests/kernel/instructions.c" -o "$work/stencils.o" &&
+        $CC $CFLAGS "$work/stencils.o" "$library" $CUDA_LIBS -lpthread -lm -Wl,--strip-debug \
+            -o "$work/stencils" &&
+        valgrind -q --tool=callgrind --zero-before=counted --dump-after=counted \
+            --callgrind-out-file="$work/counts" "$work/stencils"
+}
+
+total() { sed -n 's/^totals: //p' "$work/counts.$1"; }
+
+# within PERCENT WAY: for each stencil, of the loops by hand. Way 2 is unchecked, and 3 checked.
+within() {
+    local n by_hand ours status=0
+    for n in "${!stencils[@]}"; do
+        by_hand=$(total $((3 * n + 1))) && ours=$(total $((3 * n + $2))) || return 1
+        echo "${stencils[n]}: $ours instructions, $((100 * ours / by_hand))% of $by_hand by hand"
+        ((2 * ours > by_hand && 100 * ours <= $1 * by_hand)) || status=1
+    done
+    return $status
+}
+
+unfit=
+[ -f "$library" ] || unfit="no static library"
+command -v valgrind >/dev/null || unfit="no valgrind"
+grep -qsw avx2 /proc/cpuinfo && grep -qsw fma /proc/cpuinfo || unfit="no AVX2"
+[[ $CFLAGS == *-O[23]* && $CFLAGS != *-fsanitize* ]] || unfit="not a plain optimised build"
+
+for compiler in 'gcc -std=c11 -ffp-contract=fast' 'clang -std=c11' 'g++ -x c++ -std=c++17' \
+    'clang++ -x c++ -std=c++17'; do
+    name=${compiler%% *} why=$unfit
+    command -v "$name" >/dev/null || why="no $name"
+    if [ -n "$why" ]; then
+        skip "$name: kernels take about the instructions of loops by hand" "$why"
+        continue
+    fi
+    check "$name: kernels and loops by hand agree" count $compiler
+    check "$name: unchecked, at most 1.15 times the instructions" within 115 2
+    check "$name: checked, at most 1.4 times" within 140 3
+done
+finish
