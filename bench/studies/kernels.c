@@ -1,6 +1,8 @@
 /* OFFLESS_KERNEL, checked and untuned, beside unchecked hand-written code in its best form. */
 #include "kernels.h"
 
+#include <offless/runtime.h>
+
 #ifndef __CUDACC__
 
 void kernels_require(bench_run *run, offless_status status)

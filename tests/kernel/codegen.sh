@@ -34,8 +34,8 @@ has_checks() { holds "$(count general "$stops") > 0"; }
 
 # Beside its tile, the version has the body once more, for the points that no whole tile holds.
 shares_loads() {
-    local points=$(($(count tiled "$stores") - 1)) all=$(($(count tiled "$read_only") - 27))
-    holds "$points >= 4 && $all >= 27 && $all <= 14 * $points"
+    local points=$(($(count tiled "$stores") - 1)) all=$(($(count tiled "$loads") - 27))
+    holds "$points >= 4 && $all >= 27 && $all <= 15 * $points"
 }
 
 # PTX may load each output in case the body reads it, which ptxas then drops.
@@ -51,7 +51,7 @@ for code in PTX SASS; do
     for bounds in fixed dynamic; do
         prove() { check_with "${tool[@]}" "$code, $bounds bounds: $1" "$2"; }
         prove "within its reach, the tiled version has no check" has_no_check
-        prove "a tile's points share half of their loads" shares_loads
+        prove "a tile's points take at most 15 loads each, not 27" shares_loads
         prove "the input is loaded as read-only" reads_only
         prove "the general version has its checks" has_checks
     done
