@@ -13,21 +13,33 @@ template <int most> struct field {
     offless_priv_ghost_axis axis[most];
 };
 
-/* The axes that the field lacks get one element and no ghosts. */
+/* The axes that a field lacks have one element and no ghosts. */
+static inline offless_priv_ghost_axis axis_of(const offless_priv_ghosted *from, int level)
+{
+    if (level < from->elements.rank)
+        return from->axis[level];
+    return {0, 1, {0, 0}, {0, 0}, {OFFLESS_NEAREST, OFFLESS_NEAREST}, false, (uint8_t)level};
+}
+
 template <int most> static void take_field(field<most> *to, const offless_priv_ghosted *from)
 {
     to->elements = from->elements;
     for (int level = 0; level < most; level++)
-        to->axis[level] = level < from->elements.rank
-                              ? from->axis[level]
-                              : offless_priv_ghost_axis{0,
-                                                        1,
-                                                        {0, 0},
-                                                        {0, 0},
-                                                        {OFFLESS_NEAREST, OFFLESS_NEAREST},
-                                                        false,
-                                                        (uint8_t)level};
+        to->axis[level] = axis_of(from, level);
 }
+
+static inline int greatest_rank(const offless_priv_ghosted *fields, int count)
+{
+    int rank = 0;
+    for (int f = 0; f < count; f++)
+        rank = fields[f].elements.rank > rank ? fields[f].elements.rank : rank;
+    return rank;
+}
+
+/* Launches the kernel of ghosts_usual.cu, and sets *status, if it can fill all these fields. `rank`
+ * is the greatest of theirs. */
+bool offless_priv_cuda_fill_usual(offless_status *status, const offless_priv_ghosted *fields,
+                                  int count, int rank, offless_stream stream);
 
 /* Divides *n, and returns the remainder. */
 template <class Count> DEVICE Count take_remainder(Count *n, Count by)

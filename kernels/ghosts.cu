@@ -264,10 +264,12 @@ static offless_status launch_batches(const offless_priv_ghosted *fields, int cou
 offless_status offless_priv_cuda_ghosts(const offless_priv_ghosted *fields, int count, bool adding,
                                         offless_stream stream)
 {
-    int rank = 0;
+    const int rank = greatest_rank(fields, count);
+    offless_status status = OFFLESS_OK;
+    if (!adding && offless_priv_cuda_fill_usual(&status, fields, count, rank, stream))
+        return status;
     bool narrow = true;
     for (const offless_priv_ghosted *f = fields; f < fields + count; f++) {
-        rank = f->elements.rank > rank ? f->elements.rank : rank;
         narrow &= (adding ? shell_units<true>(f) : shell_units<false>(f)) <= INT32_MAX;
         for (int level = 0; level < f->elements.rank; level++)
             narrow &= offless_priv_axis_length(&f->axis[level]) <= INT32_MAX;
@@ -279,8 +281,6 @@ offless_status offless_priv_cuda_ghosts(const offless_priv_ghosted *fields, int 
                               : !narrow ? launch_batches<uint64_t, false, OFFLESS_MAX_RANK, 11>
                         : rank > 3   ? launch_batches<uint32_t, false, OFFLESS_MAX_RANK, 11>
                         : count == 1 ? launch_batches<uint32_t, false, 3, 1>
-                        : rank <= 2 && count <= 16 ? launch_batches<uint32_t, false, 2, 16>
-                        : count <= 8               ? launch_batches<uint32_t, false, 3, 8>
-                                                   : launch_batches<uint32_t, false, 3, 23>;
+                                     : launch_batches<uint32_t, false, 3, 23>;
     return chosen(fields, count, stream);
 }

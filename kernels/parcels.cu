@@ -146,9 +146,7 @@ offless_status offless_priv_cuda_parcels(const offless_priv_ghosted *fields, int
                                          const offless_priv_parcels *list, char *buffer,
                                          offless_stream stream)
 {
-    int rank = 0;
-    for (int f = 0; f < count; f++)
-        rank = fields[f].elements.rank > rank ? fields[f].elements.rank : rank;
+    const int rank = greatest_rank(fields, count);
     /* Each argument is within 4 KiB. */
     const auto chosen = rank > 3     ? launch_batches<OFFLESS_MAX_RANK, 11>
                         : count <= 6 ? launch_batches<3, 6>

@@ -39,7 +39,8 @@ lib_liboffless_la_SOURCES += kernels/assign.cu
 lib_liboffless_la_SOURCES += kernels/copy.cu kernels/fill.cu kernels/launch.cuh \
     kernels/records.cu kernels/reduce.cu kernels/walk.cuh kernels/work.h
 lib_liboffless_la_SOURCES += kernels/kernel.cu
-lib_liboffless_la_SOURCES += kernels/fields.cuh kernels/ghosts.cu kernels/parcels.cu
+lib_liboffless_la_SOURCES += kernels/fields.cuh kernels/ghosts.cu kernels/ghosts_usual.cu \
+    kernels/parcels.cu
 endif
 
 kernels/%.lo: TARGET_NVCCFLAGS = -Xcompiler=-fvisibility=hidden

@@ -259,7 +259,8 @@ static offless_status work(offless_priv_exchange *x, bool adding, int stage, off
     x->buffer_in_use = on_device && x->rounds[adding].bytes != 0;
     if (list.count == 0)
         return OFFLESS_OK;
-    return x->backend->parcels(x->fields, x->count, &list, x->buffer.memory, stream);
+    char *const buffer = x->rounds[adding].bytes != 0 ? x->buffer.memory : NULL;
+    return x->backend->parcels(x->fields, x->count, &list, buffer, stream);
 }
 
 offless_status offless_priv_exchange_pack(const char *who, offless_priv_exchange *exchange,

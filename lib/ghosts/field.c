@@ -74,7 +74,7 @@ static offless_type part_type(offless_type type)
 
 static bool has_arithmetic(offless_type type)
 {
-    return part_type(type) != OFFLESS_OPAQUE && type != OFFLESS_BOOL;
+    return type != OFFLESS_OPAQUE && type != OFFLESS_BOOL;
 }
 
 /* Whether a part of this type holds the side's value, and if so the bits that its axis keeps. */
@@ -116,34 +116,35 @@ static offless_status take_value(offless_priv_asker asker, offless_priv_ghost_ax
                        side->kind == OFFLESS_FLIPPED ? "or be flipped about " : "", side->value);
 }
 
-static offless_status take_side(offless_priv_asker asker, offless_priv_ghost_axis *axis, int end,
-                                const offless_ghosts *field)
+/* Whether a side makes sense beside the other one of its dimension. */
+static bool is_sensible(offless_side side, offless_side other)
 {
-    const int d = axis->dimension;
-    const offless_side *const side = &field->side[d][end];
-    const offless_side *const other = &field->side[d][1 - end];
-    offless_boundary kind = side->kind;
-    if (side->width < 0)
+    return side.width >= 0 && (unsigned)side.kind <= OFFLESS_GIVEN &&
+           (side.kind != OFFLESS_PERIODIC || side.width == 0 || other.kind == OFFLESS_PERIODIC);
+}
+
+static offless_status refuse_side(offless_priv_asker asker, int d, int end, offless_side side)
+{
+    if (side.width < 0)
         return REFUSE_SIDE(asker, d, end, OFFLESS_ERROR_ARGUMENT, "width %d is negative",
-                           side->width);
-    if ((unsigned)kind > OFFLESS_GIVEN)
+                           side.width);
+    if ((unsigned)side.kind > OFFLESS_GIVEN)
         return REFUSE_SIDE(asker, d, end, OFFLESS_ERROR_ARGUMENT, "%d is not a kind of boundary",
-                           (int)kind);
-    if (kind == OFFLESS_PERIODIC && side->width > 0 && other->kind != OFFLESS_PERIODIC)
-        return REFUSE_SIDE(asker, d, end, OFFLESS_ERROR_ARGUMENT,
-                           "it is periodic, but the %s side is not",
-                           end == OFFLESS_LOW ? "high" : "low");
-    /* A side with no ghosts may still close a period, or turn the other side's reflections. */
-    const bool joins_in = kind == OFFLESS_PERIODIC
-                              ? other->kind == OFFLESS_PERIODIC
-                              : offless_priv_reflects(kind) && offless_priv_reflects(other->kind);
-    if (side->width == 0 && (other->width == 0 || !joins_in))
-        kind = OFFLESS_NEAREST;
-    axis->width[end] = side->width;
-    axis->kind[end] = (uint8_t)kind;
-    axis->value[end] = 0;
-    return kind == OFFLESS_FLIPPED || kind == OFFLESS_CONSTANT ? take_value(asker, axis, end, field)
-                                                               : OFFLESS_OK;
+                           (int)side.kind);
+    return REFUSE_SIDE(asker, d, end, OFFLESS_ERROR_ARGUMENT,
+                       "it is periodic, but the %s side is not",
+                       end == OFFLESS_LOW ? "high" : "low");
+}
+
+/* A side with no ghosts may still close a period, or turn the other side's reflections. */
+static uint8_t kind_in_effect(offless_side side, offless_side other)
+{
+    if (side.width != 0)
+        return (uint8_t)side.kind;
+    const bool joins_in = side.kind == OFFLESS_PERIODIC ? other.kind == OFFLESS_PERIODIC
+                                                        : offless_priv_reflects(side.kind) &&
+                                                              offless_priv_reflects(other.kind);
+    return (uint8_t)(other.width != 0 && joins_in ? side.kind : OFFLESS_NEAREST);
 }
 
 /* Cuts the elements into their numbers if `computed`, and otherwise into the widest units. */
@@ -174,24 +175,35 @@ offless_status offless_priv_describe(offless_priv_asker asker, offless_priv_ghos
     if (adding && !has_arithmetic(a->type))
         return REFUSE_FIELD(asker, OFFLESS_ERROR_TYPE, "%s elements cannot be added",
                             offless_priv_type_text(a).text);
-    bool computed = adding;
-    bool only_copied = true;
+    const unsigned valued = 1U << OFFLESS_FLIPPED | 1U << OFFLESS_CONSTANT;
+    unsigned kinds = 0;
+    uint64_t values = 0;
     for (int level = 0; level < a->rank; level++) {
-        const offless_dim dim = a->dim[order[level]];
+        const uint8_t d = order[level];
+        const offless_dim dim = a->dim[d];
+        const offless_side low = field->side[d][OFFLESS_LOW], high = field->side[d][OFFLESS_HIGH];
+        if (!is_sensible(low, high))
+            return refuse_side(asker, d, OFFLESS_LOW, low);
+        if (!is_sensible(high, low))
+            return refuse_side(asker, d, OFFLESS_HIGH, high);
         offless_priv_ghost_axis *const axis = &out->axis[level];
-        axis->dimension = order[level];
-        axis->on_nodes = field->on_nodes[axis->dimension];
-        for (int end = 0; end < 2; end++) {
-            TRY(take_side(asker, axis, end, field));
-            const bool flipped = axis->kind[end] == OFFLESS_FLIPPED;
-            computed |= flipped || axis->value[end] != 0;
-            only_copied &= !flipped && !offless_priv_is_fixed(axis->kind[end]);
-        }
-        /* An empty array's strides may be anything. */
-        axis->stride = dim.length > 1 ? (int64_t)((uint64_t)dim.stride * a->element_size) : 0;
-        axis->inside = dim.length - axis->width[0] - axis->width[1];
+        *axis = (offless_priv_ghost_axis){
+            /* An empty array's strides may be anything. */
+            .stride = dim.length > 1 ? (int64_t)((uint64_t)dim.stride * a->element_size) : 0,
+            .inside = dim.length - low.width - high.width,
+            .width = {low.width, high.width},
+            .kind = {kind_in_effect(low, high), kind_in_effect(high, low)},
+            .on_nodes = field->on_nodes[d],
+            .dimension = d};
+        kinds |= 1U << axis->kind[0] | 1U << axis->kind[1];
+        for (int end = 0; end < 2 && (kinds & valued) != 0; end++)
+            if ((valued >> axis->kind[end] & 1) != 0)
+                TRY(take_value(asker, axis, end, field));
+        values |= axis->value[0] | axis->value[1];
     }
-    return take_elements(asker, &out->elements, a, computed, only_copied);
+    return take_elements(asker, &out->elements, a,
+                         adding || values != 0 || (kinds & 1U << OFFLESS_FLIPPED) != 0,
+                         (kinds & (valued | 1U << OFFLESS_GIVEN)) == 0);
 }
 
 offless_status offless_priv_no_interior(offless_priv_asker asker, const offless_region *a,

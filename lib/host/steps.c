@@ -1,7 +1,7 @@
 #include "steps.h"
 
 /* Elements in a stretch of a strided row: few enough that the lines they touch stay in cache. */
-#define STRETCH 64
+#define STRETCH 32
 
 /* A shorter row is not worth a loop of its own. */
 #define SHORT_ROW 8

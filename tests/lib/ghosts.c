@@ -12,10 +12,32 @@ typedef struct group {
     offless_ghosts fields[MOST_FIELDS], models[MOST_FIELDS];
 } group;
 
-typedef enum purpose { TO_FILL, TO_ADD_WHOLE_NUMBERS, TO_ADD_FRACTIONS } purpose;
+typedef enum purpose { TO_FILL, TO_FILL_USUAL, TO_ADD_WHOLE_NUMBERS, TO_ADD_FRACTIONS } purpose;
+
+/* One that the GPU has a quicker kernel for, but that the values of its sides may differ. */
+static offless_ghosts usual_field(uint64_t *seed, size_t bytes)
+{
+    static const offless_type types[] = {OFFLESS_FLOAT, OFFLESS_DOUBLE, OFFLESS_INT32,
+                                         OFFLESS_UINT64};
+    const offless_type type = types[random_in(seed, 0, 3)];
+    offless_ghosts field = random_ghosts(seed, type, offless_type_size(type), (int)(bytes / 32));
+    const bool one_value = random_in(seed, 0, 30) != 0;
+    for (int k = 0; k < 2 * field.array.rank; k++) {
+        const offless_side *const sides = field.side[k / 2];
+        offless_side *const side = &field.side[k / 2][k % 2];
+        while (side->width > field.array.dim[k / 2].length - sides[0].width - sides[1].width -
+                                 field.on_nodes[k / 2])
+            side->width--;
+        side->kind = side->kind > OFFLESS_NEAREST ? OFFLESS_FLIPPED : side->kind;
+        side->value = one_value ? 3 : side->value;
+    }
+    return field;
+}
 
 static offless_ghosts random_field(uint64_t *seed, offless_space space, size_t bytes, purpose to)
 {
+    if (to == TO_FILL_USUAL)
+        return usual_field(seed, bytes);
     offless_type type = random_arithmetic_type(seed, space == OFFLESS_HOST);
     if (to == TO_FILL && random_in(seed, 0, 3) == 0)
         type = random_in(seed, 0, 3) == 0 ? OFFLESS_BOOL : OFFLESS_OPAQUE;
@@ -26,7 +48,7 @@ static offless_ghosts random_field(uint64_t *seed, offless_space space, size_t b
 /* The counts and ranks are such that each size of a kernel's argument is used. */
 static void new_group(group *g, uint64_t *seed, offless_space space, purpose to)
 {
-    const int counts[] = {1, 1, 2, 7, 15, MOST_FIELDS};
+    const int counts[] = {1, 1, 2, 6, 15, MOST_FIELDS};
     const int ranks[] = {2, 3, OFFLESS_MAX_RANK};
     const int most_rank = ranks[random_in(seed, 0, 2)];
     g->count = counts[random_in(seed, 0, 5)];
@@ -55,11 +77,11 @@ static void agrees(offless_space space, uint64_t seed, purpose to)
     for (int round = 0; round < rounds_of(240); round++) {
         new_group(&g, &seed, space, to);
         for (int f = 0; f < g.count && to != TO_ADD_FRACTIONS; f++)
-            (to == TO_FILL ? model_fill : model_add)(&g.models[f]);
+            (to <= TO_FILL_USUAL ? model_fill : model_add)(&g.models[f]);
         if (to == TO_ADD_FRACTIONS)
             ASSERT_OK(offless_add_ghosts(g.models, g.count, NULL));
-        ASSERT_OK(
-            (to == TO_FILL ? offless_fill_ghosts : offless_add_ghosts)(g.fields, g.count, NULL));
+        ASSERT_OK((to <= TO_FILL_USUAL ? offless_fill_ghosts : offless_add_ghosts)(g.fields,
+                                                                                   g.count, NULL));
         cr_assert(arena_matches(&g.memory), "round %d", round);
         arena_free(&g.memory);
     }
@@ -68,6 +90,11 @@ static void agrees(offless_space space, uint64_t seed, purpose to)
 HOST_AND_DEVICE(ghosts, filling_agrees_with_a_loop_for_any_fields)
 {
     agrees(space, 15, TO_FILL);
+}
+
+HOST_AND_GPU(ghosts, filling_agrees_with_a_loop_for_the_usual_fields)
+{
+    agrees(space, 14, TO_FILL_USUAL);
 }
 
 HOST_AND_DEVICE(ghosts, adding_agrees_with_a_loop_for_any_fields)
