@@ -21,7 +21,7 @@
 #include <cuda_runtime_api.h>
 #endif
 
-enum { SAMPLES = 41, WARM_UP = 3, LARGEST = 2000 };
+enum { SAMPLES = 31, WARM_UP = 3, LARGEST = 2000 };
 
 /* What one rank has. */
 static struct {
@@ -102,13 +102,25 @@ static void in_turn(void)
     stencil_over(block());
 }
 
+static void stencil_over_rims(void)
+{
+    for (int n = 0; n < 6; n++)
+        stencil_over(offless_rim(block(), 1, n));
+}
+
+static void in_turn_and_in_parts(void)
+{
+    by_offless();
+    stencil_over(offless_inner(block(), 1));
+    stencil_over_rims();
+}
+
 static void overlapped(void)
 {
     OFFLESS_OR_EXIT(offless_mpi_fill_begin(own.plan, own.fields, NULL));
     stencil_over(offless_inner(block(), 1));
     OFFLESS_OR_EXIT(offless_mpi_fill_end(own.plan, own.fields, NULL));
-    for (int n = 0; n < 6; n++)
-        stencil_over(offless_rim(block(), 1, n));
+    stencil_over_rims();
 }
 
 static const struct {
@@ -118,7 +130,8 @@ static const struct {
 } variants[] = {{"exchange, by hand", by_hand, false},
                 {"exchange, offless", by_offless, false},
                 {"exchange, then stencil", in_turn, true},
-                {"stencil between the halves", overlapped, true}};
+                {"exchange, inner, rims", in_turn_and_in_parts, true},
+                {"begin, inner, end, rims", overlapped, true}};
 enum { VARIANTS = sizeof variants / sizeof *variants };
 
 /* ---- Verification ---- */
@@ -129,7 +142,8 @@ static double value_at(int f, const int at[3])
     uint64_t index = 0;
     for (int d = 0; d < 3; d++) {
         const int all = own.ranks[d] * own.u.n;
-        index = index << 20 | (uint64_t)((own.place[d] * own.u.n + at[d] - 1 + all) % all);
+        const int global = own.place[d] * own.u.n + at[d];
+        index = index << 20 | (uint64_t)(global == 0 ? all : global > all ? 1 : global);
     }
     return (double)(bench_hash((uint64_t)f, index) >> 40);
 }
@@ -157,7 +171,8 @@ static int visit_all(int f, visit what)
     for (at[0] = 0; at[0] <= last; at[0]++)
         for (at[1] = 0; at[1] <= last; at[1]++)
             for (at[2] = 0; at[2] <= last; at[2]++, seen++) {
-                const bool ghost = at[0] % last == 0 || at[1] % last == 0 || at[2] % last == 0;
+                const bool ghost = at[0] == 0 || at[1] == 0 || at[2] == 0 || at[0] == last ||
+                                   at[1] == last || at[2] == last;
                 if (what == SET)
                     *seen = ghost ? -1 : value_at(f, at);
                 else if (what == CHECK_GHOSTS)
@@ -281,9 +296,10 @@ int main(int argc, char **argv)
         for (int v = 0; v < VARIANTS; v++)
             (void)printf("  %-28s %10.1f us  %s\n", variants[v].name, t[v],
                          right[v] ? "verified" : "WRONG");
-        (void)printf("offless takes %.3f times the exchange by hand; the target is at most 1.1\n"
-                     "the halves hide %.0f%% of its exchange\n",
-                     t[1] / t[0], 100 * (t[2] - t[3]) / t[1]);
+        (void)printf(
+            "offless takes %.3f times the exchange by hand; the target is at most 1.1\n"
+            "the halves hide %.0f%% of its exchange, and taking the rims apart costs %.0f%%\n",
+            t[1] / t[0], 100 * (t[3] - t[4]) / t[1], 100 * (t[3] - t[2]) / t[1]);
     }
     OFFLESS_OR_EXIT(offless_mpi_ghosts_free(&own.plan));
     MPI_Finalize();
