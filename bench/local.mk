@@ -41,6 +41,9 @@ BENCH_PARTS += bench/studies/kernels.h bench/studies/kernels_formulas.h \
     bench/studies/kernels_gpu.cu bench/studies/kernels_host.c bench/studies/kernels_many.cu \
     bench/studies/kernels_shapes.cu bench/studies/kernels_tiny.cu bench/studies/kernels_tuning.cu
 BENCH_PARTS += bench/studies/switches_unoptimised.c bench/studies/switches.h
+BENCH_PARTS += bench/studies/switches_og.c bench/studies/switches_stencil.h
+
+EXTRA_DIST += bench/access_compile_time
 
 # What else they link: libraries, and objects that have rules of their own.
 BENCH_LIBS = lib/liboffless.la
@@ -104,6 +107,7 @@ bench/list.o: Makefile
 
 bench/studies/shapes_plain.o: override CFLAGS += -O3
 bench/studies/switches_unoptimised.o: override CFLAGS += -O0 -U_FORTIFY_SOURCE
+bench/studies/switches_og.o: override CFLAGS += -Og
 bench/studies/switches_unoptimised.device.o: TARGET_NVCCFLAGS = -G
 
 # Kernels and their rivals on the host get the same flags.

@@ -136,4 +136,11 @@ OFFLESS_PRIV_COLD void offless_priv_fail32(const char *site, int32_t index, int3
     offless_priv_fail(site, index, first, (long long)first + length - 1, dimension);
 }
 
+OFFLESS_PRIV_COLD void offless_priv_fail64(const char *site, int64_t index, int64_t first,
+                                           int64_t length, int dimension)
+{
+    offless_priv_fail(site, index, first, (int64_t)((uint64_t)first + (uint64_t)length - 1),
+                      dimension);
+}
+
 #endif

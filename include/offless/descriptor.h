@@ -13,6 +13,7 @@
 #ifndef OFFLESS_DESCRIPTOR_H
 #define OFFLESS_DESCRIPTOR_H
 
+#include "private/base/argument.h"
 #include "slice.h"
 
 /* Declares the type `name`; the last argument is its rank. */
@@ -25,17 +26,29 @@
     OFFLESS_PRIV_DECLARE(OFFLESS_PRIV_DESCRIPTOR_WITH, OFFLESS_PRIV_COUNT(__VA_ARGS__), name, \
                          element, options, __VA_ARGS__)
 
-/* Writes a's bounds to `pairs`, which must outlive *out, and makes *out describe a. */
+/* Writes a's bounds to `pairs`, which must outlive *out, and makes *out describe a. Too few
+ * pairs, where the host's compiler can count them, give OFFLESS_ERROR_RANK. */
 #define OFFLESS_DESCRIBE(out, pairs, a)                                             \
     OFFLESS_PRIV_STATUS(                                                            \
         OFFLESS_PRIV_REQUIRE(                                                       \
             OFFLESS_PRIV_ACCEPTS((out)->bounds, pairs),                             \
             "offless: the bounds go in offless_bounds, or offless_wide_bounds for " \
             "a wide descriptor"),                                                   \
-        OFFLESS_PRIV_REQUIRE_ELEMENTS(out, a), OFFLESS_PRIV_REQUIRE_RANK(out, a),   \
-        OFFLESS_PRIV_STORE(out, pairs, OFFLESS_PRIV_WHOLE(a)))
+        OFFLESS_PRIV_REQUIRE_RANK(out, a), OFFLESS_PRIV_REQUIRE_ELEMENTS(out, a),   \
+        OFFLESS_PRIV_STORE(                                                         \
+            out, pairs,                                                             \
+            offless_priv_if_room(OFFLESS_PRIV_WHOLE(a),                             \
+                                 OFFLESS_PRIV_BYTES_AT(pairs) >=                    \
+                                     (size_t)OFFLESS_RANK(*(out)) * sizeof *(out)->bounds)))
 
 /* ---- Private from here on. ---- */
+
+OFFLESS_PRIV_INLINE offless_priv_result offless_priv_if_room(offless_priv_result result, bool room)
+{
+    if (!room)
+        result.status = OFFLESS_ERROR_RANK;
+    return result;
+}
 
 #define OFFLESS_PRIV_PLAIN_DESCRIPTOR(name, element, rank) \
     OFFLESS_PRIV_DESCRIPTOR_WITH(name, element, OFFLESS_ROW_MAJOR, rank)

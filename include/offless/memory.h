@@ -22,8 +22,9 @@
  * contradict the type are refused. A descriptor gets its pairs too, where the host can read them
  * and, unless `space` is OFFLESS_HOST, kernels can. */
 #define OFFLESS_NEW(out, space, ...)                                                            \
-    OFFLESS_PRIV_STATUS(OFFLESS_PRIV_REQUIRE_PAIRS(*(out), __VA_ARGS__),                        \
-                        OFFLESS_PRIV_REQUIRE_BYTES(*(out)),                                     \
+    OFFLESS_PRIV_STATUS(OFFLESS_PRIV_REQUIRE_VIEW(*(out)),                                      \
+                        OFFLESS_PRIV_REQUIRE_PAIRS(*(out), __VA_ARGS__),                        \
+                        OFFLESS_PRIV_REQUIRE_FREEABLE(*(out)),                                  \
                         offless_priv_new_given(out, OFFLESS_PRIV_KIND_OF(out), space, false, 0, \
                                                OFFLESS_PRIV_INDICES(__VA_ARGS__)))
 
@@ -36,22 +37,24 @@
                         OFFLESS_PRIV_REQUIRE(!OFFLESS_PRIV_IS_SPLIT(OFFLESS_PRIV_CODE(*(out))),    \
                                              "offless: SoA and AoSoA cannot be padded"),           \
                         OFFLESS_PRIV_REQUIRE_PAIRS(*(out), __VA_ARGS__),                           \
-                        OFFLESS_PRIV_REQUIRE_BYTES(*(out)),                                        \
+                        OFFLESS_PRIV_REQUIRE_FREEABLE(*(out)),                                     \
                         offless_priv_new_given(out, OFFLESS_PRIV_KIND_OF(out), space, true,        \
                                                offless_priv_signed(OFFLESS_PRIV_INDEX(ghosts)),    \
                                                OFFLESS_PRIV_INDICES(__VA_ARGS__)))
 
 /* Allocates dense elements with the bounds of `other`, an array or descriptor of the same rank and
  * any element type. A fixed bound slides them, as in OFFLESS_CONVERT. */
-#define OFFLESS_NEW_LIKE(out, space, other)                                        \
-    OFFLESS_PRIV_STATUS(                                                           \
-        OFFLESS_PRIV_REQUIRE_RANK(out, other), OFFLESS_PRIV_REQUIRE_BYTES(*(out)), \
+#define OFFLESS_NEW_LIKE(out, space, other)                                           \
+    OFFLESS_PRIV_STATUS(                                                              \
+        OFFLESS_PRIV_REQUIRE_RANK(out, other), OFFLESS_PRIV_REQUIRE_FREEABLE(*(out)), \
         offless_priv_new_like(out, OFFLESS_PRIV_KIND_OF(out), space, OFFLESS_PRIV_REGION(other)))
 
 /* Frees an allocation, given a view of all of it, and sets *a to OFFLESS_EMPTY; freeing that does
  * nothing. A slice, memory from elsewhere, or a copy of a view that has been freed gives
  * OFFLESS_ERROR_NOT_OWNER. */
-#define OFFLESS_FREE(a) offless_priv_free(a, OFFLESS_PRIV_KIND_OF(a))
+#define OFFLESS_FREE(a)                                  \
+    OFFLESS_PRIV_STATUS(OFFLESS_PRIV_REQUIRE_VIEW(*(a)), \
+                        offless_priv_free(a, OFFLESS_PRIV_KIND_OF(a)))
 
 /* Allocates a dense region with the element type, rank and bounds of `like`, whose `data` and
  * strides are ignored. `order` is OFFLESS_ROW_MAJOR or OFFLESS_COLUMN_MAJOR. */
@@ -63,6 +66,11 @@ OFFLESS_API offless_status offless_free(offless_region *a);
 
 /* ---- Private from here on. ---- */
 
+#define OFFLESS_PRIV_REQUIRE_FREEABLE(a)                           \
+    OFFLESS_PRIV_REQUIRE(                                          \
+        !OFFLESS_PRIV_NEEDS_DESTROYING(OFFLESS_PRIV_VIEW(a).data), \
+        "offless: these elements have a destructor, which OFFLESS_FREE would not call")
+
 /* What the library must know to read and write a view of some type. In C and C++ alike a view is
  * `data` followed by its words, or by the pointer to them. */
 typedef struct offless_priv_kind {
@@ -71,9 +79,11 @@ typedef struct offless_priv_kind {
     size_t alignment;
 } offless_priv_kind;
 
-#define OFFLESS_PRIV_KIND_OF(out)                                                            \
-    (OFFLESS_PRIV_LITERAL(offless_priv_kind){OFFLESS_PRIV_FORM_IN(OFFLESS_PRIV_TAG(*(out))), \
-                                             sizeof *(out)->data, OFFLESS_PRIV_ALIGNMENT(out)})
+#define OFFLESS_PRIV_KIND_OF(out)                                          \
+    (OFFLESS_PRIV_LITERAL(offless_priv_kind){                              \
+        OFFLESS_PRIV_FORM_IN(OFFLESS_PRIV_TAG(OFFLESS_PRIV_VIEW(*(out)))), \
+        sizeof *OFFLESS_PRIV_VIEW(*(out)).data,                            \
+        OFFLESS_PRIV_ALIGNMENT(&OFFLESS_PRIV_VIEW(*(out)))})
 
 OFFLESS_API offless_status offless_priv_new(void *view, offless_priv_kind kind, offless_space space,
                                             bool padded, int64_t ghosts,

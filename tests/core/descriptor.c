@@ -69,3 +69,16 @@ BOTH(descriptor, too_large_for_32_bits_is_not_loaded)
     any1 b = OFFLESS_EMPTY;
     EXPECT_EQ(OFFLESS_CONVERT(&b, line), OFFLESS_ERROR_OVERFLOW);
 }
+
+#ifndef __CUDACC__
+Test(descriptor, refuses_too_few_pairs_and_writes_none)
+{
+    int memory[6];
+    offless_bounds one[1] = {{7, 8}};
+    any2 a = OFFLESS_EMPTY;
+    ref2 d = OFFLESS_EMPTY;
+    cr_assert_eq(OFFLESS_WRAP(&a, memory, 1, 2, 1, 3), OFFLESS_OK);
+    cr_expect_eq(OFFLESS_DESCRIBE(&d, one, a), OFFLESS_ERROR_RANK);
+    cr_expect(d.data == NULL && one[0].first == 7 && one[0].last == 8);
+}
+#endif

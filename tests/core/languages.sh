@@ -22,6 +22,8 @@ objects() {
 #include <string>
 struct plain { int n; plain(const plain &other) : n(other.n) {} };
 template <> constexpr bool offless_copies_as_bytes<plain> = true;
+struct vector { double x; vector(const vector &other) : x(other.x) {} };
+OFFLESS_ARRAY(vectors, vector, OFFLESS_ANY);
 OFFLESS_ARRAY(words, std::string, OFFLESS_ANY);
 OFFLESS_ARRAY(plains, const plain, OFFLESS_ANY);
 offless_status f([[maybe_unused]] words a, [[maybe_unused]] plains b) { return $1; }
@@ -33,8 +35,11 @@ check_with "$gxx" g++ "a class may be declared to copy as bytes" \
     objects 'offless_check_device(OFFLESS_REGION(b))'
 check_with "$gxx" g++ "strings are not copied as bytes" \
     not_bytes 'offless_copy(OFFLESS_REGION(a), OFFLESS_REGION(a), NULL)'
-check_with "$gxx" g++ "strings are not allocated as bytes" \
-    not_bytes 'OFFLESS_NEW(&a, OFFLESS_HOST, 1, 2)'
+not_freeable() { objects "$1" | grep 'have a destructor'; }
+check_with "$gxx" g++ "strings are not allocated, since nothing would destroy them" \
+    not_freeable 'OFFLESS_NEW(&a, OFFLESS_HOST, 1, 2)'
+check_with "$gxx" g++ "a class with its own copy constructor is allocated" \
+    objects 'OFFLESS_NEW((vectors *)nullptr, OFFLESS_HOST, 1, 2)'
 
 cat >"$work/plain.c" <<'END'
 #include <offless/offless.h>

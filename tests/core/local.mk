@@ -25,7 +25,7 @@ tests_core_nvrtc_LDADD = $(CUDA_LIBDIR:%=-L%) $(CUDA_LIBDIR:%=-R%) -lnvrtc
 endif
 
 CORE_SHELL = tests/core/checks.sh tests/core/codegen.sh tests/core/languages.sh \
-    tests/core/misuse.sh tests/core/portability.sh
+    tests/core/debug_cost.sh tests/core/mistakes.sh tests/core/misuse.sh tests/core/portability.sh
 TESTS += $(CORE_SHELL)
 EXTRA_DIST += $(CORE_SHELL) tests/core/codegen_host.c tests/core/codegen_kernels.cu \
-    tests/core/classes.cpp tests/core/everything.c
+    tests/core/classes.cpp tests/core/debug_cost.c tests/core/everything.c

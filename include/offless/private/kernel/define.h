@@ -25,6 +25,7 @@
     } k##_offless_priv_arguments;                                                       \
     OFFLESS_PRIV_BODY(k, indices, __VA_ARGS__);                                         \
     OFFLESS_PRIV_POINT(k, indices, __VA_ARGS__)                                         \
+    OFFLESS_PRIV_STRIP(k, indices, __VA_ARGS__)                                         \
     OFFLESS_PRIV_HOST_LOOPS(k, indices, __VA_ARGS__)                                    \
     OFFLESS_PRIV_DEVICE_LOOPS(k, __VA_ARGS__)                                           \
     OFFLESS_PRIV_ENTRY(k, __VA_ARGS__)                                                  \
@@ -69,6 +70,9 @@
     typedef OFFLESS_PRIV_EITHER(k##_offless_priv_wide != 0, int64_t, int32_t) k##_offless_priv_index
 
 #define OFFLESS_PRIV_REQUIRE_PARAMETER(k, type, name, role, reach)                                 \
+    OFFLESS_PRIV_ASSERT(OFFLESS_PRIV_CODE_OF(type) != OFFLESS_PRIV_MISTAKEN_CODE,                  \
+                        "offless: " #name                                                          \
+                        " must be an array or a descriptor; OFFLESS_VALUE takes a pointer");       \
     OFFLESS_PRIV_ASSERT(                                                                           \
         OFFLESS_PRIV_REACH_COUNT reach <= 1 ||                                                     \
             OFFLESS_PRIV_REACH_COUNT reach == 2 * k##_offless_priv_rank ||                         \
@@ -125,14 +129,19 @@
         OFFLESS_PRIV_SPARE type(*const offless_priv_sort_##name)[role]
 #define OFFLESS_PRIV_TAKE_offless_placed OFFLESS_PRIV_TAKE_offless_total
 
-#define OFFLESS_PRIV_BODY(k, indices, ...)                                                       \
-    OFFLESS_PRIV_INLINE void k##_offless_priv_body(OFFLESS_PRIV_POINT_IN_BODY OFFLESS_PRIV_EACH( \
-        OFFLESS_PRIV_TAKE_INDEX, k,                                                              \
-        OFFLESS_PRIV_SPREAD indices) OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_TAKE_, k, __VA_ARGS__))
+#define OFFLESS_PRIV_BODY(k, indices, ...)                                             \
+    OFFLESS_PRIV_INLINE void k##_offless_priv_body(                                    \
+        OFFLESS_PRIV_POINT_IN_BODY(k, indices)                                         \
+            OFFLESS_PRIV_EACH(OFFLESS_PRIV_TAKE_INDEX, k, OFFLESS_PRIV_SPREAD indices) \
+                OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_TAKE_, k, __VA_ARGS__))
 
 #define OFFLESS_PRIV_PASS_INDEX(k, after, name) , offless_priv_i[k##_offless_priv_rank - 1 - after]
+#ifdef OFFLESS_PRIV_UNOPTIMISED /* A GPU's thread then holds its arrays as the body takes them. */
+#define OFFLESS_PRIV_PASS_offless_array OFFLESS_PRIV_PASS_offless_value
+#else
 #define OFFLESS_PRIV_PASS_offless_array(k, type, name, role, reach) \
     , OFFLESS_PRIV_ARRAY_FOR_BODY(k, type, name, role, reach)
+#endif
 #define OFFLESS_PRIV_PASS_offless_value(k, type, name, role, reach) , offless_priv_a->name
 #define OFFLESS_PRIV_PASS_offless_total(k, type, name, role, reach)                              \
     ,                                                                                            \
@@ -144,25 +153,58 @@
     +(uint64_t)offless_priv_i[k##_offless_priv_rank - 1 - after] * \
         offless_priv_p->weight[k##_offless_priv_rank - 1 - after]
 
+#define OFFLESS_PRIV_ORDINAL(k, indices)                                                         \
+    (k##_offless_priv_placed != 0 ? offless_priv_p->origin OFFLESS_PRIV_EACH(                    \
+                                        OFFLESS_PRIV_ADD_WEIGHT, k, OFFLESS_PRIV_SPREAD indices) \
+                                  : 0)
+
 /* It is given the arguments, the part of the range, the indices, and the totals that it feeds. */
-#define OFFLESS_PRIV_POINT(k, indices, ...)                                                    \
-    OFFLESS_PRIV_VERSIONED OFFLESS_PRIV_INLINE void k##_offless_priv_point(                    \
-        OFFLESS_PRIV_SPARE const OFFLESS_PRIV_ARGUMENTS_FOR_POINT(k) * offless_priv_a,         \
-        const offless_priv_part *offless_priv_p, const k##_offless_priv_index *offless_priv_i, \
-        OFFLESS_PRIV_SPARE uint64_t *offless_priv_t,                                           \
-        OFFLESS_PRIV_SPARE int64_t offless_priv_apart,                                         \
-        OFFLESS_PRIV_SPARE OFFLESS_PRIV_SETTING(k) offless_priv_s)                             \
-    {                                                                                          \
-        OFFLESS_PRIV_SPARE const uint64_t offless_priv_ordinal =                               \
-            k##_offless_priv_placed != 0                                                       \
-                ? offless_priv_p->origin OFFLESS_PRIV_EACH(OFFLESS_PRIV_ADD_WEIGHT, k,         \
-                                                           OFFLESS_PRIV_SPREAD indices)        \
-                : 0;                                                                           \
-        OFFLESS_PRIV_MAKE_POINT(k, indices)                                                    \
-        k##_offless_priv_body(OFFLESS_PRIV_POINT_FOR_BODY OFFLESS_PRIV_EACH(                   \
-            OFFLESS_PRIV_PASS_INDEX, k, OFFLESS_PRIV_SPREAD indices)                           \
-                                  OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_PASS_, k, __VA_ARGS__));   \
+#define OFFLESS_PRIV_POINT(k, indices, ...)                                                        \
+    OFFLESS_PRIV_VERSIONED OFFLESS_PRIV_INLINE void k##_offless_priv_point(                        \
+        OFFLESS_PRIV_SPARE const OFFLESS_PRIV_ARGUMENTS_FOR_POINT(k) * offless_priv_a,             \
+        const offless_priv_part *offless_priv_p, const k##_offless_priv_index *offless_priv_i,     \
+        OFFLESS_PRIV_SPARE uint64_t *offless_priv_t,                                               \
+        OFFLESS_PRIV_SPARE int64_t offless_priv_apart,                                             \
+        OFFLESS_PRIV_SPARE OFFLESS_PRIV_SETTING(k) offless_priv_s)                                 \
+    {                                                                                              \
+        OFFLESS_PRIV_SPARE const uint64_t offless_priv_ordinal = OFFLESS_PRIV_ORDINAL(k, indices); \
+        k##_offless_priv_body(OFFLESS_PRIV_POINT_FOR_BODY(k, indices) OFFLESS_PRIV_EACH(           \
+            OFFLESS_PRIV_PASS_INDEX, k, OFFLESS_PRIV_SPREAD indices)                               \
+                                  OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_PASS_, k, __VA_ARGS__));       \
     }
+
+/* The same for a strip of a row, on a CPU where nothing is optimised: what does not change from
+ * point to point is done once. It starts at the indices given. */
+#ifdef OFFLESS_PRIV_UNOPTIMISED
+#define OFFLESS_PRIV_AGAIN_offless_array(k, type, name, role, reach) , OFFLESS_PRIV_KEPT(name)
+#define OFFLESS_PRIV_AGAIN_offless_value OFFLESS_PRIV_PASS_offless_value
+#define OFFLESS_PRIV_AGAIN_offless_total OFFLESS_PRIV_PASS_offless_total
+#define OFFLESS_PRIV_AGAIN_offless_placed OFFLESS_PRIV_PASS_offless_total
+#define OFFLESS_PRIV_STRIP(k, indices, ...)                                                       \
+    static void k##_offless_priv_strip(                                                           \
+        OFFLESS_PRIV_SPARE const k##_offless_priv_arguments *offless_priv_a,                      \
+        const offless_priv_part *offless_priv_p, k##_offless_priv_index *offless_priv_i,          \
+        uint64_t *offless_priv_t, int64_t offless_priv_count,                                     \
+        OFFLESS_PRIV_SPARE OFFLESS_PRIV_SETTING(k) offless_priv_s)                                \
+    {                                                                                             \
+        OFFLESS_PRIV_SPARE const int64_t offless_priv_apart = OFFLESS_PRIV_LANE_COUNT;            \
+        OFFLESS_PRIV_SPARE const bool offless_priv_assumes = false;                               \
+        OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_KEEP_ARRAY, k, __VA_ARGS__)                          \
+        for (;; offless_priv_i[OFFLESS_PRIV_ON_LEVEL(k, 0)]++) {                                  \
+            OFFLESS_PRIV_SPARE const uint64_t offless_priv_ordinal =                              \
+                OFFLESS_PRIV_ORDINAL(k, indices);                                                 \
+            k##_offless_priv_body(OFFLESS_PRIV_POINT_FOR_BODY(k, indices) OFFLESS_PRIV_EACH(      \
+                OFFLESS_PRIV_PASS_INDEX, k, OFFLESS_PRIV_SPREAD indices)                          \
+                                      OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_AGAIN_, k, __VA_ARGS__)); \
+            if (--offless_priv_count == 0)                                                        \
+                return;                                                                           \
+            if (k##_offless_priv_totals != 0)                                                     \
+                offless_priv_t++;                                                                 \
+        }                                                                                         \
+    }
+#else
+#define OFFLESS_PRIV_STRIP(k, indices, ...)
+#endif
 
 /* ---- The function that users call ---- */
 
@@ -174,37 +216,37 @@
 #endif
 
 /* clang-format off */
-#define OFFLESS_PRIV_DESCRIBE_ARRAY(k, type, name, role, reach)                                  \
-    {#name, role, offsetof(k##_offless_priv_arguments, name),                                    \
-     offsetof(k##_offless_priv_arguments, offless_priv_pairs_##name), sizeof *name.data,         \
+#define OFFLESS_PRIV_DESCRIBE_ARRAY(k, type, name, role, reach)                          \
+    {#name, role, offsetof(k##_offless_priv_arguments, name),                            \
+     offsetof(k##_offless_priv_arguments, offless_priv_pairs_##name), sizeof *name.data, \
      OFFLESS_PRIV_FORM_IN(OFFLESS_PRIV_TAG(name)), OFFLESS_PRIV_STENCIL reach},
-#define OFFLESS_PRIV_DESCRIBE_TOTAL(k, type, name, role, reach)                                  \
+#define OFFLESS_PRIV_DESCRIBE_TOTAL(k, type, name, role, reach) \
     {#name, role, OFFLESS_PRIV_TYPE(name), offsetof(k##_offless_priv_arguments, name)},
 
-#define OFFLESS_PRIV_ENTRY(k, ...)                                                               \
-    _Pragma("GCC diagnostic push") OFFLESS_PRIV_ANY_OFFSET                                       \
-    OFFLESS_PRIV_SPARE static offless_status k(                                                  \
-        offless_range offless_priv_over_range,                                                   \
-        OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_FORMAL_, k, __VA_ARGS__)                               \
-        offless_stream offless_priv_stream)                                                      \
-    {                                                                                            \
-        static const offless_priv_array_parameter offless_priv_arrays[] = {                      \
-            OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_DESCRIBE_ARRAY, k, __VA_ARGS__)                 \
-            OFFLESS_PRIV_ZERO};                                                                  \
-        static const offless_priv_total_parameter offless_priv_totals[] = {                      \
-            OFFLESS_PRIV_FOR_TOTALS(OFFLESS_PRIV_DESCRIBE_TOTAL, k, __VA_ARGS__)                 \
-            OFFLESS_PRIV_ZERO};                                                                  \
-        static const offless_priv_kernel offless_priv_self = {                                   \
-            #k, k##_offless_priv_rank, k##_offless_priv_wide != 0,                               \
-            k##_offless_priv_column_major != 0, OFFLESS_PRIV_TILE(k),                            \
-            offless_priv_arrays, offless_priv_totals,                                            \
-            {k##_offless_priv_on_host_0, k##_offless_priv_on_host_apart},                        \
-            OFFLESS_PRIV_SHARE, OFFLESS_PRIV_LAUNCHER(k)};                                       \
-        k##_offless_priv_arguments offless_priv_a = {                                            \
-            OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_GIVEN_, k, __VA_ARGS__)};                          \
-        return offless_priv_run(&offless_priv_self, &offless_priv_over_range, &offless_priv_a,   \
-                                offless_priv_stream);                                            \
-    }                                                                                            \
+#define OFFLESS_PRIV_ENTRY(k, ...)                                                             \
+    _Pragma("GCC diagnostic push") OFFLESS_PRIV_ANY_OFFSET                                     \
+    OFFLESS_PRIV_SPARE static offless_status k(                                                \
+        offless_range offless_priv_over_range,                                                 \
+        OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_FORMAL_, k, __VA_ARGS__)                             \
+        offless_stream offless_priv_stream)                                                    \
+    {                                                                                          \
+        static const offless_priv_array_parameter offless_priv_arrays[] = {                    \
+            OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_DESCRIBE_ARRAY, k, __VA_ARGS__)               \
+            OFFLESS_PRIV_ZERO};                                                                \
+        static const offless_priv_total_parameter offless_priv_totals[] = {                    \
+            OFFLESS_PRIV_FOR_TOTALS(OFFLESS_PRIV_DESCRIBE_TOTAL, k, __VA_ARGS__)               \
+            OFFLESS_PRIV_ZERO};                                                                \
+        static const offless_priv_kernel offless_priv_self = {                                 \
+            #k, k##_offless_priv_rank, k##_offless_priv_wide != 0,                             \
+            k##_offless_priv_column_major != 0, OFFLESS_PRIV_TILE(k),                          \
+            offless_priv_arrays, offless_priv_totals,                                          \
+            {k##_offless_priv_on_host_0, k##_offless_priv_on_host_apart},                      \
+            OFFLESS_PRIV_SHARE, OFFLESS_PRIV_LAUNCHER(k)};                                     \
+        k##_offless_priv_arguments offless_priv_a = {                                          \
+            OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_GIVEN_, k, __VA_ARGS__)};                        \
+        return offless_priv_run(&offless_priv_self, &offless_priv_over_range, &offless_priv_a, \
+                                offless_priv_stream);                                          \
+    }                                                                                          \
     _Pragma("GCC diagnostic pop")
 /* clang-format on */
 

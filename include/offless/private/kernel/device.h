@@ -108,7 +108,7 @@ offless_priv_run_tile(const typename Kernel::held &a, const offless_priv_tiling 
     typedef typename offless_priv_choose<sizeof(Index) == 4, uint32_t, uint64_t>::type Count;
     constexpr int rank = Kernel::rank;
     constexpr int rows = rank == 1 ? 1 : Kernel::rows;
-    constexpr int planes = Kernel::planes;
+    [[maybe_unused]] constexpr int planes = Kernel::planes;
     constexpr int width = rank == 1 ? Kernel::rows : 1;
 
     Index anchor[rank];
@@ -242,11 +242,15 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
     {OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_LIST_POINTER, n, __VA_ARGS__) nullptr}
 #define OFFLESS_PRIV_PASS_POINTERS(k, type, name, role, reach) \
     role##_POINTERS(OFFLESS_PRIV_PASS_POINTER, name)
+#ifdef OFFLESS_PRIV_UNOPTIMISED
+#define OFFLESS_PRIV_LOAD_EARLY OFFLESS_PRIV_NOTHING
+#else
 #define OFFLESS_PRIV_LOAD_EARLY(k, type, name, role, reach)      \
     if constexpr (role == OFFLESS_PRIV_ROLE_OUT ||               \
                   (!large && OFFLESS_PRIV_REACH_COUNT reach != 0)) \
         offless_priv_load_early<OFFLESS_PRIV_REACH_TYPE(reach)>( \
             OFFLESS_PRIV_ARRAY_FOR_BODY(k, type, name, role, reach), offless_priv_i);
+#endif
 #define OFFLESS_PRIV_OR_WIDE(k, type, name, role, reach) \
     offless_priv_is_wide<OFFLESS_PRIV_REACH_TYPE(reach)>() ||
 #define OFFLESS_PRIV_VISIT_TOTAL(k, type, name, role, reach) \
@@ -254,18 +258,34 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
 
 /* A thread holds copies of the arguments. As far as nvcc knows a store may change the originals, and
  * then no two points would have the same strides. */
+#ifdef OFFLESS_PRIV_UNOPTIMISED
+#define OFFLESS_PRIV_HELD_offless_array(k, type, name, role, reach) \
+    OFFLESS_PRIV_NEAR(k, type, role) name;
+#define OFFLESS_PRIV_HOLD_offless_array(k, type, name, role, reach)            \
+    offless_priv_bring<OFFLESS_PRIV_NEAR(k, type, role), void, false, 0, type, \
+                       k##_offless_priv_index>(                                \
+        offless_priv_a.name, offless_priv_a.offless_priv_pairs_##name.words, #name, nullptr, {}),
+#else
 #define OFFLESS_PRIV_HELD_offless_array(k, type, name, role, reach) \
     type name;                                                      \
     decltype(k##_offless_priv_arguments::offless_priv_pairs_##name) offless_priv_pairs_##name;
+#define OFFLESS_PRIV_HOLD_offless_array(k, type, name, role, reach) \
+    offless_priv_a.name, offless_priv_a.offless_priv_pairs_##name,
+#endif
 #define OFFLESS_PRIV_HELD_offless_value(k, type, name, role, reach) \
     OFFLESS_PRIV_VALUE_IN_BODY(type) name;
 #define OFFLESS_PRIV_HELD_offless_total OFFLESS_PRIV_NOTHING
 #define OFFLESS_PRIV_HELD_offless_placed OFFLESS_PRIV_NOTHING
-#define OFFLESS_PRIV_HOLD_offless_array(k, type, name, role, reach) \
-    offless_priv_a.name, offless_priv_a.offless_priv_pairs_##name,
 #define OFFLESS_PRIV_HOLD_offless_value(k, type, name, role, reach) offless_priv_a.name,
 #define OFFLESS_PRIV_HOLD_offless_total OFFLESS_PRIV_NOTHING
 #define OFFLESS_PRIV_HOLD_offless_placed OFFLESS_PRIV_NOTHING
+
+/* Under -G nothing is unrolled, and more points repay the work of finding the first. */
+#ifdef __CUDACC_DEBUG__
+#define OFFLESS_PRIV_MORE_ROWS 4
+#else
+#define OFFLESS_PRIV_MORE_ROWS 1
+#endif
 
 /* A tile has 4 points, or 8 if it is `large`: for a wide stencil, which has more loads to share, and
  * for reductions, whose blocks cost more. ptxas then needs telling how many blocks to make room for,
@@ -281,7 +301,7 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
             arrays = k##_offless_priv_arrays,                                                    \
             totals = k##_offless_priv_totals,                                                    \
             large = OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_OR_WIDE, k, __VA_ARGS__) totals != 0,   \
-            rows = rank < 3 ? (large ? 8 : 4) : (large ? 2 : 1),                                 \
+            rows = OFFLESS_PRIV_MORE_ROWS * (rank < 3 ? (large ? 8 : 4) : (large ? 2 : 1)),      \
             planes = rank < 3 ? 1 : 4,                                                           \
             resident = large ? 3 : 0                                                             \
         };                                                                                       \
@@ -301,12 +321,12 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
             k##_offless_priv_point<offless_priv_assumes>(offless_priv_a, offless_priv_p, offless_priv_i,               \
                                    offless_priv_t, 1, offless_priv_s);                           \
         }                                                                                        \
+        template <bool offless_priv_assumes = true>                                              \
         static __device__ __forceinline__ void load_early(                                       \
             [[maybe_unused]] const held *offless_priv_a,                                    \
             [[maybe_unused]] const index *offless_priv_i,                                        \
             [[maybe_unused]] OFFLESS_PRIV_SETTING(k) offless_priv_s)                             \
         {                                                                                        \
-            [[maybe_unused]] constexpr bool offless_priv_assumes = true;                         \
             OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_LOAD_EARLY, k, __VA_ARGS__)                     \
         }                                                                                        \
         template <class offless_priv_function> static __device__ __forceinline__ void            \

@@ -57,16 +57,15 @@ OFFLESS_PRIV_INLINE bool offless_priv_next_plane(int64_t *position, const offles
     return !carry;
 }
 
-#define OFFLESS_PRIV_HOST_INDEX(k, after, name)                                              \
-    k##_offless_priv_rank - 1 - after == OFFLESS_PRIV_ON_LEVEL(k, 0)                         \
-        ? offless_priv_start + offless_priv_lane                                             \
-        : (k##_offless_priv_index)(offless_priv_p.first[k##_offless_priv_rank - 1 - after] + \
-                                   offless_priv_n[k##_offless_priv_rank - 1 - after]),
+/* The point's indices, as the body has them and exactly (see view/here.h). Along a strip only one
+ * changes, and nothing else is set at each point: gcc -Og keeps every store. */
 #define OFFLESS_PRIV_HOST_EXACT(k, after, name)                           \
     offless_priv_p.first[k##_offless_priv_rank - 1 - after] +             \
         (k##_offless_priv_rank - 1 - after == OFFLESS_PRIV_ON_LEVEL(k, 0) \
-             ? offless_priv_width - offless_priv_left + offless_priv_lane \
+             ? offless_priv_width - offless_priv_left                     \
              : offless_priv_n[k##_offless_priv_rank - 1 - after]),
+#define OFFLESS_PRIV_HOST_INDEX(k, after, name) \
+    (k##_offless_priv_index) offless_priv_exact[k##_offless_priv_rank - 1 - after],
 
 /* The version that assumes no overlap takes each array's elements as a restrict parameter. */
 #define OFFLESS_PRIV_TAKE_DATA_0 OFFLESS_PRIV_NOTHING
@@ -78,69 +77,80 @@ OFFLESS_PRIV_INLINE bool offless_priv_next_plane(int64_t *position, const offles
 #define OFFLESS_PRIV_PASS_DATA(k, type, name, role, reach) \
     , ((const k##_offless_priv_arguments *)offless_priv_given)->name.data
 
+/* clang-format off */
+#ifdef OFFLESS_PRIV_UNOPTIMISED
+#define OFFLESS_PRIV_RUN_STRIP(k, assumes)                                                       \
+    k##_offless_priv_strip(&offless_priv_a, &offless_priv_p, offless_priv_i, offless_priv_lanes, \
+                           offless_priv_strip, offless_priv_s);
+#else
+#define OFFLESS_PRIV_RUN_STRIP(k, assumes)                                                         \
+    const k##_offless_priv_index offless_priv_start = offless_priv_i[OFFLESS_PRIV_ON_LEVEL(k, 0)]; \
+    const int64_t offless_priv_exact_start = offless_priv_exact[OFFLESS_PRIV_ON_LEVEL(k, 0)];      \
+    OFFLESS_PRIV_INDEPENDENT_##assumes                                                             \
+    for (k##_offless_priv_index offless_priv_lane = 0; offless_priv_lane < offless_priv_strip;     \
+         offless_priv_lane++) {                                                                    \
+        offless_priv_i[OFFLESS_PRIV_ON_LEVEL(k, 0)] = offless_priv_start + offless_priv_lane;      \
+        offless_priv_exact[OFFLESS_PRIV_ON_LEVEL(k, 0)] =                                          \
+            offless_priv_exact_start + offless_priv_lane;                                          \
+        k##_offless_priv_point OFFLESS_PRIV_VERSION(assumes)(                                      \
+            &offless_priv_a, &offless_priv_p, offless_priv_i,                                      \
+            offless_priv_lanes + (k##_offless_priv_totals != 0 ? offless_priv_lane : 0),           \
+            OFFLESS_PRIV_LANE_COUNT, offless_priv_s);                                              \
+    }
+#endif
+
 /* The arguments and the part are copied, so that no store in the body can seem to change them. A
  * row is one strip, unless there are reductions, whose lanes each point of a strip has one of. */
-/* clang-format off */
-#define OFFLESS_PRIV_HOST_LOOP(k, assumes, indices, ...)                                          \
-    OFFLESS_PRIV_VECTORISED static void k##_offless_priv_on_host_##assumes(                       \
-        const void *offless_priv_given, const offless_priv_part *offless_priv_piece,              \
-        uint64_t *__restrict__ offless_priv_lanes                                                 \
-        OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_TAKE_DATA_##assumes, k, __VA_ARGS__))                \
-    {                                                                                             \
-        k##_offless_priv_arguments offless_priv_a =                                               \
-            *(const k##_offless_priv_arguments *)offless_priv_given;                              \
-        const offless_priv_part offless_priv_p = *offless_priv_piece;                             \
-        __attribute__((unused)) const bool offless_priv_assumes = assumes;                               \
-        OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_USE_DATA_##assumes, k, __VA_ARGS__)                  \
-        OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_PREPARE, k, __VA_ARGS__)                             \
-        const int64_t offless_priv_width = offless_priv_p.length[OFFLESS_PRIV_ON_LEVEL(k, 0)];    \
-        const int64_t offless_priv_rows =                                                         \
-            k##_offless_priv_rank > 1 ? offless_priv_p.length[OFFLESS_PRIV_ON_LEVEL(k, 1)] : 1;   \
-        int64_t offless_priv_n[k##_offless_priv_rank] = {0};                                      \
-        do                                                                                        \
-            for (int64_t offless_priv_row = 0; offless_priv_row < offless_priv_rows;              \
-                 offless_priv_row++) {                                                            \
-                int64_t offless_priv_left = offless_priv_width;                                   \
-                offless_priv_n[OFFLESS_PRIV_ON_LEVEL(k, 1)] = offless_priv_row;                   \
-                do {                                                                              \
-                    const k##_offless_priv_index offless_priv_start = (k##_offless_priv_index)(   \
-                        offless_priv_p.first[OFFLESS_PRIV_ON_LEVEL(k, 0)] +                       \
-                        (offless_priv_width - offless_priv_left));                                \
-                    const k##_offless_priv_index offless_priv_strip = (k##_offless_priv_index)(   \
-                        k##_offless_priv_totals != 0 && offless_priv_left > OFFLESS_PRIV_LANE_COUNT \
-                            ? OFFLESS_PRIV_LANE_COUNT : offless_priv_left);                       \
-                    OFFLESS_PRIV_INDEPENDENT_##assumes                                            \
-                    for (k##_offless_priv_index offless_priv_lane = 0;                            \
-                         offless_priv_lane < offless_priv_strip; offless_priv_lane++) {           \
-                        const k##_offless_priv_index offless_priv_i[] = {OFFLESS_PRIV_EACH(       \
-                            OFFLESS_PRIV_HOST_INDEX, k, OFFLESS_PRIV_SPREAD indices)};            \
-                        const int64_t offless_priv_exact[] = {OFFLESS_PRIV_EACH(                  \
-                            OFFLESS_PRIV_HOST_EXACT, k, OFFLESS_PRIV_SPREAD indices)};            \
-                        k##_offless_priv_point OFFLESS_PRIV_VERSION(assumes)(                     \
-                            &offless_priv_a, &offless_priv_p, offless_priv_i,                     \
-                            offless_priv_lanes +                                                  \
-                                (k##_offless_priv_totals != 0 ? offless_priv_lane : 0),           \
-                            OFFLESS_PRIV_LANE_COUNT,                                              \
-                            OFFLESS_PRIV_HOST_SETTING(k, offless_priv_exact));                    \
-                    }                                                                             \
-                    offless_priv_left -= offless_priv_strip;                                      \
-                } while (k##_offless_priv_totals != 0 && offless_priv_left != 0);                 \
-            }                                                                                     \
-        while (offless_priv_next_plane(offless_priv_n, &offless_priv_p, k##_offless_priv_rank,    \
-                                       k##_offless_priv_column_major != 0));                      \
+#define OFFLESS_PRIV_HOST_LOOP(k, assumes, indices, ...)                                        \
+    OFFLESS_PRIV_VECTORISED static void k##_offless_priv_on_host_##assumes(                     \
+        const void *offless_priv_given, const offless_priv_part *offless_priv_piece,            \
+        uint64_t *__restrict__ offless_priv_lanes                                               \
+        OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_TAKE_DATA_##assumes, k, __VA_ARGS__))              \
+    {                                                                                           \
+        k##_offless_priv_arguments offless_priv_a =                                             \
+            *(const k##_offless_priv_arguments *)offless_priv_given;                            \
+        const offless_priv_part offless_priv_p = *offless_priv_piece;                           \
+        __attribute__((unused)) const bool offless_priv_assumes = assumes;                      \
+        OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_USE_DATA_##assumes, k, __VA_ARGS__)                \
+        OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_PREPARE, k, __VA_ARGS__)                           \
+        const int64_t offless_priv_width = offless_priv_p.length[OFFLESS_PRIV_ON_LEVEL(k, 0)];  \
+        const int64_t offless_priv_rows =                                                       \
+            k##_offless_priv_rank > 1 ? offless_priv_p.length[OFFLESS_PRIV_ON_LEVEL(k, 1)] : 1; \
+        int64_t offless_priv_n[k##_offless_priv_rank] = {0};                                    \
+        do                                                                                      \
+            for (int64_t offless_priv_row = 0; offless_priv_row < offless_priv_rows;            \
+                 offless_priv_row++) {                                                          \
+                int64_t offless_priv_left = offless_priv_width;                                 \
+                offless_priv_n[OFFLESS_PRIV_ON_LEVEL(k, 1)] = offless_priv_row;                 \
+                do {                                                                            \
+                    int64_t offless_priv_exact[] = {OFFLESS_PRIV_EACH(                          \
+                        OFFLESS_PRIV_HOST_EXACT, k, OFFLESS_PRIV_SPREAD indices)};              \
+                    k##_offless_priv_index offless_priv_i[] = {OFFLESS_PRIV_EACH(               \
+                        OFFLESS_PRIV_HOST_INDEX, k, OFFLESS_PRIV_SPREAD indices)};              \
+                    OFFLESS_PRIV_HOST_SETTING(k, offless_priv_s)                                \
+                    const k##_offless_priv_index offless_priv_strip = (k##_offless_priv_index)( \
+                        k##_offless_priv_totals != 0 &&                                         \
+                        offless_priv_left > OFFLESS_PRIV_LANE_COUNT                             \
+                            ? OFFLESS_PRIV_LANE_COUNT : offless_priv_left);                     \
+                    OFFLESS_PRIV_RUN_STRIP(k, assumes)                                          \
+                    offless_priv_left -= offless_priv_strip;                                    \
+                } while (k##_offless_priv_totals != 0 && offless_priv_left != 0);               \
+            }                                                                                   \
+        while (offless_priv_next_plane(offless_priv_n, &offless_priv_p, k##_offless_priv_rank,  \
+                                       k##_offless_priv_column_major != 0));                    \
     }
 
-#define OFFLESS_PRIV_HOST_LOOPS(k, indices, ...)                                     \
-    _Pragma("GCC diagnostic push") OFFLESS_PRIV_QUIETLY                              \
-    OFFLESS_PRIV_HOST_LOOP(k, 0, indices, __VA_ARGS__)                               \
-    __attribute__((noinline)) OFFLESS_PRIV_HOST_LOOP(k, 1, indices, __VA_ARGS__)     \
-    _Pragma("GCC diagnostic pop")                                                    \
-    static void k##_offless_priv_on_host_apart(                                      \
-        const void *offless_priv_given, const offless_priv_part *offless_priv_piece, \
-        uint64_t *offless_priv_lanes)                                                \
-    {                                                                                \
+#define OFFLESS_PRIV_HOST_LOOPS(k, indices, ...)                                              \
+    _Pragma("GCC diagnostic push") OFFLESS_PRIV_QUIETLY                                       \
+    OFFLESS_PRIV_HOST_LOOP(k, 0, indices, __VA_ARGS__)                                        \
+    __attribute__((noinline)) OFFLESS_PRIV_HOST_LOOP(k, 1, indices, __VA_ARGS__)              \
+    _Pragma("GCC diagnostic pop")                                                             \
+    static void k##_offless_priv_on_host_apart(                                               \
+        const void *offless_priv_given, const offless_priv_part *offless_priv_piece,          \
+        uint64_t *offless_priv_lanes)                                                         \
+    {                                                                                         \
         k##_offless_priv_on_host_1(offless_priv_given, offless_priv_piece, offless_priv_lanes \
-            OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_PASS_DATA, k, __VA_ARGS__));        \
+            OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_PASS_DATA, k, __VA_ARGS__));                 \
     }
 /* clang-format on */
 

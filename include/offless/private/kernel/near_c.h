@@ -1,5 +1,5 @@
 /* Private: near.h for C11. The body's arrays have their declared types, and every access looks at
- * offless_priv_here (see view/here.h), which in a body is its first parameter. Before the loops
+ * the body's first parameters, which say where the point is (see view/here.h). Before the loops
  * start, each verified reach is tested once more in the terms that the accesses use. The compiler
  * then knows how those tests come out, and drops them with the checks behind them. */
 #ifndef OFFLESS_PRIV_KERNEL_NEAR_C_H
@@ -11,20 +11,38 @@
 #define OFFLESS_PRIV_ROLE_IN_CONST const
 #define OFFLESS_PRIV_ROLE_OUT_CONST
 #define OFFLESS_PRIV_VALUE_IN_BODY(type) type
-#define OFFLESS_PRIV_POINT_IN_BODY \
-    __attribute__((unused)) const offless_priv_point *const offless_priv_here
+
+/* clang-format off */
+#ifdef OFFLESS_PRIV_UNOPTIMISED
+#define OFFLESS_PRIV_POINT_IN_BODY(k, indices) OFFLESS_PRIV_SPARE int32_t offless_priv_point_0
+#define OFFLESS_PRIV_POINT_FOR_BODY(k, indices) 0
+#else
+#define OFFLESS_PRIV_POINT_IN_BODY(k, indices)  \
+    OFFLESS_PRIV_SPARE int offless_priv_nothing \
+    OFFLESS_PRIV_FOR_INDICES(OFFLESS_PRIV_TAKE_POINT, k, indices)
+#define OFFLESS_PRIV_POINT_FOR_BODY(k, indices) \
+    0 OFFLESS_PRIV_FOR_INDICES(OFFLESS_PRIV_PASS_POINT, k, indices)
+#endif
+#define OFFLESS_PRIV_FOR_INDICES(f, k, indices)                                                  \
+    OFFLESS_PRIV_WITH(OFFLESS_PRIV_JOIN(OFFLESS_PRIV_DIMS_, OFFLESS_PRIV_COUNT_DIMS indices), f, \
+                      k, ~, ~, OFFLESS_PRIV_OPEN indices)
+#define OFFLESS_PRIV_TAKE_POINT(k, no_view, no_text, d, name)          \
+    , OFFLESS_PRIV_SPARE k##_offless_priv_index offless_priv_point_##d \
+    , OFFLESS_PRIV_SPARE int64_t offless_priv_exact_##d                \
+    , OFFLESS_PRIV_SPARE int64_t offless_priv_first_##d                \
+    , OFFLESS_PRIV_SPARE int64_t offless_priv_length_##d
+#define OFFLESS_PRIV_PASS_POINT(k, no_view, no_text, d, name) \
+    , offless_priv_i[d], offless_priv_s[d], offless_priv_p->first[d], offless_priv_p->length[d]
+/* clang-format on */
 
 #define OFFLESS_PRIV_VERSIONED
 #define OFFLESS_PRIV_ARGUMENTS_FOR_POINT(k) k##_offless_priv_arguments
 #define OFFLESS_PRIV_VERSION(assumes)
-#define OFFLESS_PRIV_SETTING(k) const int64_t *
-#define OFFLESS_PRIV_HOST_SETTING(k, exact) exact
-#define OFFLESS_PRIV_MAKE_POINT(k, indices)                                                    \
-    const offless_priv_point offless_priv_at = {k##_offless_priv_rank, k##_offless_priv_wide,  \
-                                                offless_priv_p->first, offless_priv_p->length, \
-                                                offless_priv_s,        offless_priv_i};
-#define OFFLESS_PRIV_POINT_FOR_BODY &offless_priv_at
+#define OFFLESS_PRIV_SETTING(k) const int64_t *const
+#define OFFLESS_PRIV_HOST_SETTING(k, setting) OFFLESS_PRIV_SETTING(k) setting = offless_priv_exact;
 #define OFFLESS_PRIV_ARRAY_FOR_BODY(k, type, name, role, reach) offless_priv_a->name
+#define OFFLESS_PRIV_KEEP_ARRAY(k, type, name, role, reach)
+#define OFFLESS_PRIV_KEPT(name) offless_priv_a->name
 
 /* A descriptor gets the copy of its bounds, which no store can change. */
 #define OFFLESS_PRIV_PREPARE(k, type, name, role, reach)                                      \
@@ -50,8 +68,9 @@ OFFLESS_PRIV_INLINE void offless_priv_restate(const void *view, const offless_pr
     const offless_dim dim =
         offless_priv_dim(form->code, offless_priv_words_of(view, form->code), d,
                          form->fixed[d].first, form->fixed[d].length, form->fixed[d].stride);
-    const int64_t below = offless_priv_room_below(dim, part->first[d]);
-    const int64_t above = offless_priv_room_above(dim, part->first[d], part->length[d]);
+    const int64_t below = offless_priv_room_below(dim.first, part->first[d]);
+    const int64_t above =
+        offless_priv_room_above(dim.first, dim.length, part->first[d], part->length[d]);
     const int64_t low = offless_priv_low(reach, d);
     const int64_t high = offless_priv_high(reach, d);
     OFFLESS_PRIV_KNOWN(below >= -low);

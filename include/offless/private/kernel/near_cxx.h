@@ -8,9 +8,16 @@
 
 extern "C++" {
 
+/* Unoptimised, these types hold less, and so need other names for the linker. */
+#ifdef OFFLESS_PRIV_UNOPTIMISED
+inline namespace offless_priv_unoptimised
+{
+#endif
+
 /* The reach is a value and not part of the type, so that `cond ? u : v` works on two parameters. */
 template <class View, class Index, int rank> struct offless_priv_near : View {
     const char *offless_priv_name;
+#ifndef OFFLESS_PRIV_UNOPTIMISED
     struct {
         Index point;
         int64_t exact;
@@ -23,6 +30,7 @@ template <class View, class Index, int rank> struct offless_priv_near : View {
      * accesses of a tile's points are the same. A sum of terms it would regroup differently for
      * each point. */
     decltype(View::offless_priv_tag::index) offless_priv_anchor;
+#endif
     OFFLESS_PRIV_CALL_OPERATORS(offless_priv_near, offless_priv_name)
 };
 
@@ -39,6 +47,11 @@ struct offless_priv_input : offless_priv_near<View, Index, rank> {
     typedef const __typeof__(*((View *)nullptr)->data) *offless_priv_pointer;
     OFFLESS_PRIV_CALL_OPERATORS(offless_priv_input, this->offless_priv_name)
 };
+
+#ifdef OFFLESS_PRIV_UNOPTIMISED
+}
+#endif
+
 template <class View, class Index, int rank>
 constexpr bool offless_priv_is_input<offless_priv_input<View, Index, rank>> = true;
 template <class View, class Index, int rank>
@@ -78,7 +91,7 @@ template <class Index> struct offless_priv_setting {
 
 template <class Reach, bool assumes, int d, class Near, class Index>
 OFFLESS_PRIV_METHOD void offless_priv_surround(Near &near, const Index *point,
-                                               offless_priv_setting<Index> setting)
+                                               const offless_priv_setting<Index> &setting)
 {
     typedef offless_priv_trust<Near, Reach, assumes, d> trust;
     typedef decltype(Near::offless_priv_tag::index) Own;
@@ -113,19 +126,22 @@ OFFLESS_PRIV_METHOD void offless_priv_surround(Near &near, const Index *point,
 }
 
 template <class Near, class Reach, bool assumes, int slot, class View, class Index>
-OFFLESS_PRIV_METHOD Near offless_priv_bring(const View &v, const void *pairs, const char *name,
-                                            const Index *point, offless_priv_setting<Index> setting)
+OFFLESS_PRIV_METHOD Near
+offless_priv_bring(const View &v, [[maybe_unused]] const void *pairs, const char *name,
+                   [[maybe_unused]] const Index *point,
+                   [[maybe_unused]] const offless_priv_setting<Index> &setting)
 {
     Near near;
     static_cast<View &>(near) = v;
-    if constexpr (assumes && offless_priv_sums<Near>::on_device)
-        near.data = (decltype(v.data))setting.data[slot];
     if constexpr (offless_priv_sums<Near>::descriptor)
         near.bounds = (decltype(v.bounds))pairs;
     near.offless_priv_name = name;
+#ifndef OFFLESS_PRIV_UNOPTIMISED
+    if constexpr (assumes && offless_priv_sums<Near>::on_device)
+        near.data = (decltype(v.data))setting.data[slot];
     near.offless_priv_anchor = 0;
     offless_priv_surround<Reach, assumes, 0>(near, point, setting);
-    (void)pairs;
+#endif
     return near;
 }
 
@@ -139,25 +155,24 @@ using offless_priv_value_in_body =
     offless_priv_in_body<type, k##_offless_priv_index, k##_offless_priv_rank, role>
 #define OFFLESS_PRIV_ARRAY_IN_BODY(k, type, role) const OFFLESS_PRIV_NEAR(k, type, role) &
 #define OFFLESS_PRIV_VALUE_IN_BODY(type) offless_priv_value_in_body<type>
-#define OFFLESS_PRIV_POINT_IN_BODY int
+#define OFFLESS_PRIV_POINT_IN_BODY(k, indices) int
 
 #define OFFLESS_PRIV_VERSIONED template <bool offless_priv_assumes, class offless_priv_held>
 #define OFFLESS_PRIV_ARGUMENTS_FOR_POINT(k) offless_priv_held
 #define OFFLESS_PRIV_VERSION(assumes) <assumes>
-#define OFFLESS_PRIV_SETTING(k) offless_priv_setting<k##_offless_priv_index>
-#define OFFLESS_PRIV_HOST_SETTING(k, exact) \
-    OFFLESS_PRIV_SETTING(k)                 \
-    {                                       \
-        nullptr, nullptr, exact             \
-    }
-#define OFFLESS_PRIV_MAKE_POINT(k, indices)
-#define OFFLESS_PRIV_POINT_FOR_BODY 0
+#define OFFLESS_PRIV_SETTING(k) const offless_priv_setting<k##_offless_priv_index> &
+#define OFFLESS_PRIV_HOST_SETTING(k, setting) \
+    OFFLESS_PRIV_SETTING(k) setting = {nullptr, nullptr, offless_priv_exact};
+#define OFFLESS_PRIV_POINT_FOR_BODY(k, indices) 0
 #define OFFLESS_PRIV_REACH_TYPE(reach) offless_priv_reach_of<OFFLESS_PRIV_SPREAD reach>
 #define OFFLESS_PRIV_ARRAY_FOR_BODY(k, type, name, role, reach)                          \
     offless_priv_bring<OFFLESS_PRIV_NEAR(k, type, role), OFFLESS_PRIV_REACH_TYPE(reach), \
                        offless_priv_assumes, k##_offless_priv_slot_##name>(              \
         offless_priv_a->name, offless_priv_a->offless_priv_pairs_##name.words, #name,    \
         offless_priv_i, offless_priv_s)
+#define OFFLESS_PRIV_KEEP_ARRAY(k, type, name, role, reach) \
+    const auto offless_priv_kept_##name = OFFLESS_PRIV_ARRAY_FOR_BODY(k, type, name, role, reach);
+#define OFFLESS_PRIV_KEPT(name) offless_priv_kept_##name
 #define OFFLESS_PRIV_PREPARE(k, type, name, role, reach)
 
 #endif

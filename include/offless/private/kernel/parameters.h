@@ -14,7 +14,7 @@
 #define OFFLESS_PRIV_ARRAY_PARAMETER(role, type, ...) \
     OFFLESS_PRIV_ARRAY_PARAMETER_AS(role, type, __VA_ARGS__, (0, 0), ~)
 #define OFFLESS_PRIV_ARRAY_PARAMETER_AS(role, type, name, reach, ...) \
-    (offless_array, type, name, role, reach)
+    (offless_array, OFFLESS_PRIV_VIEW_TYPE(type), name, role, reach)
 
 #define OFFLESS_PRIV_REACH_COUNT(count, ...) count
 

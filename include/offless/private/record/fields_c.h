@@ -7,19 +7,12 @@
 #include "spot.h"
 
 /* Declares v, a copy of the array, and v##_offset and v##_spot for the record at the indices. */
-#define OFFLESS_PRIV_LOCATE(v, a, site, ...)                                                     \
-    OFFLESS_PRIV_LOCATE_AS(v, a, site, OFFLESS_PRIV_COUNT(__VA_ARGS__), __VA_ARGS__, 0, 0, 0, 0, \
-                           0, 0, ~)
-/* clang-format off */
-#define OFFLESS_PRIV_LOCATE_AS(v, a, site, count, ...)                  \
-    const __auto_type v = (a);                                          \
-    _Static_assert(count == OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(v)), OFFLESS_PRIV_WRONG_COUNT); \
-    OFFLESS_PRIV_CHECK_DATA(v, site);                                   \
-    int64_t v##_offset = 0;                                             \
-    OFFLESS_PRIV_JOIN(OFFLESS_PRIV_TERMS_, count)(v, site, __VA_ARGS__) \
-    const offless_priv_spot v##_spot = offless_priv_spot64(             \
+#define OFFLESS_PRIV_LOCATE(v, a, site, ...) \
+    OFFLESS_PRIV_LOCATE_AS(v, OFFLESS_PRIV_COUNT_DIMS(__VA_ARGS__), a, site, __VA_ARGS__)
+#define OFFLESS_PRIV_LOCATE_AS(v, count, a, site, ...)                 \
+    OFFLESS_PRIV_FIND_OFFSET(v, count, a, 0, (site).text, __VA_ARGS__) \
+    const offless_priv_spot v##_spot = offless_priv_spot64(            \
         OFFLESS_PRIV_CODE(v), OFFLESS_PRIV_WORDS_OF(v), v##_offset, sizeof *v.data)
-/* clang-format on */
 
 /* AoS is reached as a struct, which tells the compiler more about alignment and aliasing. */
 #define OFFLESS_PRIV_AS_STRUCT(v) ((__typeof__(v.offless_priv_tag->record))v.data + v##_offset)

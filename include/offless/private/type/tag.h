@@ -119,13 +119,13 @@
     OFFLESS_PRIV_PICK(c, int32_t, int64_t) index;                                           \
     OFFLESS_PRIV_PICK(c, uint32_t, uint64_t) unsigned_index;
 #define OFFLESS_PRIV_TAG_DIM(c, d, first, count, before, after)                            \
-    OFFLESS_PRIV_ASSERT(!OFFLESS_PRIV_WRAPPED(first) &&                                     \
-                        !(OFFLESS_PRIV_IS_UNSIGNED64(first) && OFFLESS_PRIV_HUGE(first)),   \
-        "offless: an unsigned first bound has wrapped: write it as a signed one");          \
+    OFFLESS_PRIV_ASSERT(!OFFLESS_PRIV_WRAPPED(first) &&                                    \
+                        !(OFFLESS_PRIV_IS_UNSIGNED64(first) && OFFLESS_PRIV_HUGE(first)),  \
+        "offless: an unsigned first bound has wrapped: write it as a signed one");         \
     OFFLESS_PRIV_ASSERT(OFFLESS_PRIV_FITS(OFFLESS_PRIV_LIMIT(c), first, count, before),    \
-        "offless: the fixed bounds overflow the index type (OFFLESS_WIDE gives 64 bits)");  \
-    char (*high##d)[((uint64_t)(first) >> 32) + 1];                                         \
-    char (*low##d)[((uint64_t)(first) & 0xffffffffU) + 1];                                  \
+        "offless: the fixed bounds overflow the index type (OFFLESS_WIDE gives 64 bits)"); \
+    char (*high##d)[((uint64_t)(first) >> 32) + 1];                                        \
+    char (*low##d)[((uint64_t)(first) & 0xffffffffU) + 1];                                 \
     char (*length##d)[(uint64_t)(count) + 1];                                              \
     char (*stride##d)[(OFFLESS_PRIV_HAS(c, OFFLESS_COLUMN_MAJOR) ? (before) : (after)) + 1];
 /* clang-format on */
@@ -139,9 +139,11 @@
 
 /* Reading a tag, given an expression that points at one. It is not evaluated. */
 #define OFFLESS_PRIV_CODE_IN(tag) ((uint32_t)sizeof *(tag)->code)
-#define OFFLESS_PRIV_FIXED_IN(tag, d)                                                      \
-    (int64_t)((uint64_t)(sizeof *(tag)->high##d - 1) << 32 | (sizeof *(tag)->low##d - 1)), \
-        (int64_t)OFFLESS_PRIV_LENGTH_IN(tag, d), (int64_t)(sizeof *(tag)->stride##d - 1)
+#define OFFLESS_PRIV_FIXED_IN(tag, d)                                                 \
+    (int64_t) OFFLESS_PRIV_FIRST_IN(tag, d), (int64_t)OFFLESS_PRIV_LENGTH_IN(tag, d), \
+        (int64_t)(sizeof *(tag)->stride##d - 1)
+#define OFFLESS_PRIV_FIRST_IN(tag, d) \
+    ((sizeof *(tag)->high##d - 1) << 32 | (sizeof *(tag)->low##d - 1))
 #define OFFLESS_PRIV_LENGTH_IN(tag, d) (sizeof *(tag)->length##d - 1)
 #define OFFLESS_PRIV_ELEMENTS_IN(tag)                                            \
     (OFFLESS_PRIV_CONSTANT(OFFLESS_PRIV_WORDS(OFFLESS_PRIV_CODE_IN(tag)) == 0) * \
@@ -160,6 +162,8 @@
 
 /* The compile errors that both languages give. */
 #define OFFLESS_PRIV_WRONG_COUNT "offless: the number of indices must equal the array's rank"
+#define OFFLESS_PRIV_NOT_VIEW \
+    "offless: this must be an array or a descriptor, not a pointer or a region"
 #define OFFLESS_PRIV_WRONG_DIMENSION "offless: the dimension must be in 0 .. rank - 1"
 #define OFFLESS_PRIV_NOT_WHOLE \
     "offless: SoA and AoSoA have no whole elements: use the macros in record.h"
@@ -170,18 +174,57 @@ typedef struct offless_priv_form {
     offless_dim fixed[OFFLESS_MAX_RANK]; /* Meaningful where the code says nothing is stored. */
 } offless_priv_form;
 
-/* The same facts about an array `a`, which is not evaluated. */
+/* The same facts about an array `a`, which is not evaluated.
+ *
+ * A macro that is given a pointer or a region says so once, with OFFLESS_PRIV_REQUIRE_VIEW, and
+ * goes on with OFFLESS_PRIV_VIEW(a). That is `a` itself or, for a mistake, an offless_priv_no_view,
+ * from which no further errors follow. */
+#define OFFLESS_PRIV_MISTAKEN_CODE 1U
 #ifdef __cplusplus
-extern "C++" template <class View>
-OFFLESS_PRIV_METHOD typename View::offless_priv_tag *offless_priv_tag_of(const View &)
+extern "C++" {
+struct offless_priv_no_view;
+template <class Given, class = void> struct offless_priv_view_type {
+    static_assert(sizeof(Given) == 0, OFFLESS_PRIV_NOT_VIEW);
+    typedef offless_priv_no_view type;
+};
+template <class Given>
+struct offless_priv_view_type<Given, decltype((void)sizeof(typename Given::offless_priv_tag))> {
+    typedef Given type;
+};
+template <class Given> using offless_priv_view_of = typename offless_priv_view_type<Given>::type;
+
+template <class Given>
+OFFLESS_PRIV_METHOD const offless_priv_view_of<Given> &offless_priv_as_view(const Given &given)
+{
+    return (const offless_priv_view_of<Given> &)given;
+}
+template <class Given>
+OFFLESS_PRIV_METHOD typename offless_priv_view_of<Given>::offless_priv_tag *
+offless_priv_tag_of(const Given &)
 {
     return nullptr;
 }
+}
 #define OFFLESS_PRIV_TAG(a) offless_priv_tag_of(a)
+#define OFFLESS_PRIV_VIEW(a) offless_priv_as_view(a)
+#define OFFLESS_PRIV_VIEW_TYPE(type) offless_priv_view_of<type>
+#define OFFLESS_PRIV_REQUIRE_VIEW(a) (void)sizeof OFFLESS_PRIV_TAG(a)
 #else
 #define OFFLESS_PRIV_TAG(a) (a).offless_priv_tag
+/* clang-format off */
+#define OFFLESS_PRIV_IS_VIEW(a) /* 12 is the class of structs. */ \
+    _Generic(a, offless_region: 0, default: __builtin_classify_type(a) == 12)
+/* clang-format on */
+#define OFFLESS_PRIV_VIEW(a) \
+    __builtin_choose_expr(OFFLESS_PRIV_IS_VIEW(a), a, *(offless_priv_no_view *)0)
+#define OFFLESS_PRIV_VIEW_TYPE(type) __typeof__(OFFLESS_PRIV_VIEW(*(type *)0))
+#define OFFLESS_PRIV_REQUIRE_VIEW(a) \
+    OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_IS_VIEW(a), OFFLESS_PRIV_NOT_VIEW)
 #endif
+#define OFFLESS_PRIV_VIEW_CODE(a) OFFLESS_PRIV_CODE(OFFLESS_PRIV_VIEW(a))
+#define OFFLESS_PRIV_IS_MISTAKEN(a) (OFFLESS_PRIV_VIEW_CODE(a) == OFFLESS_PRIV_MISTAKEN_CODE)
 #define OFFLESS_PRIV_CODE(a) OFFLESS_PRIV_CODE_IN(OFFLESS_PRIV_TAG(a))
-#define OFFLESS_PRIV_INDEX_TYPE(a) OFFLESS_PRIV_TYPEOF(OFFLESS_PRIV_TAG(a)->index)
+#define OFFLESS_PRIV_INDEX_TYPE(a) \
+    OFFLESS_PRIV_TYPEOF(OFFLESS_PRIV_TAG(OFFLESS_PRIV_VIEW(a))->index)
 
 #endif

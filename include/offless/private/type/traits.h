@@ -9,6 +9,7 @@
  *   OFFLESS_PRIV_IS_RAW(to, from)            the same, where `from` points at void
  *   OFFLESS_PRIV_TYPE(p), _IS_CONST(p)       of what a pointer points at
  *   OFFLESS_PRIV_COPIES_AS_BYTES(p)          likewise; see offless_copies_as_bytes
+ *   OFFLESS_PRIV_NEEDS_DESTROYING(p)         likewise: it has a destructor that does something
  *   OFFLESS_PRIV_IS_UNSIGNED64(x)            of a value
  */
 #ifndef OFFLESS_PRIV_TRAITS_H

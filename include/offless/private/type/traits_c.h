@@ -28,14 +28,15 @@
 
 /* clang-format off */
 #define OFFLESS_PRIV_TYPE_CASE(type, value) type *: (value), const type *: (value),
-#define OFFLESS_PRIV_TYPE(pointer)                                               \
+#define OFFLESS_PRIV_TYPE(pointer)                                           \
     _Generic(pointer, OFFLESS_PRIV_SPELLINGS(OFFLESS_PRIV_TYPE_CASE)         \
-             OFFLESS_PRIV_TYPE_CASE(float _Complex, OFFLESS_COMPLEX_FLOAT)       \
-             OFFLESS_PRIV_TYPE_CASE(double _Complex, OFFLESS_COMPLEX_DOUBLE)     \
+             OFFLESS_PRIV_TYPE_CASE(float _Complex, OFFLESS_COMPLEX_FLOAT)   \
+             OFFLESS_PRIV_TYPE_CASE(double _Complex, OFFLESS_COMPLEX_DOUBLE) \
              default: OFFLESS_OPAQUE)
 /* clang-format on */
 
 #define OFFLESS_PRIV_COPIES_AS_BYTES(pointer) 1
+#define OFFLESS_PRIV_NEEDS_DESTROYING(pointer) 0
 #define OFFLESS_PRIV_IS_UNSIGNED64(x) \
     _Generic((x), unsigned long : 1, unsigned long long : 1, default : 0)
 

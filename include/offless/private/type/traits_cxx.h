@@ -127,6 +127,17 @@ template <class Element>
 constexpr bool offless_priv_bytes_at<const Element *> = offless_copies_as_bytes<Element>;
 #define OFFLESS_PRIV_COPIES_AS_BYTES(pointer) offless_priv_bytes_at<decltype(+(pointer))>
 
+/* A class that is declared to copy as bytes is trusted here too. */
+template <class Pointer> constexpr bool offless_priv_destroyed_at = false;
+template <class Element>
+constexpr bool offless_priv_destroyed_at<Element *> =
+#if defined(__clang__) && !defined(__CUDACC__)
+    !__is_trivially_destructible(Element) && !offless_priv_bytes_at<Element *>;
+#else
+    !__has_trivial_destructor(Element) && !offless_priv_bytes_at<Element *>;
+#endif
+#define OFFLESS_PRIV_NEEDS_DESTROYING(pointer) offless_priv_destroyed_at<decltype(+(pointer))>
+
 #define OFFLESS_PRIV_IS_UNSIGNED64(x) \
     (offless_priv_type<decltype(offless_priv_value(x))> == OFFLESS_UINT64)
 template <class Value> OFFLESS_PRIV_METHOD Value offless_priv_value(Value value)

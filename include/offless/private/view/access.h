@@ -6,6 +6,11 @@
 #include "../type/tag.h"
 #include "index.h"
 
+/* Defined where nothing is optimised, so that what only helps an optimiser can be left out. */
+#if defined(OFFLESS_PRIV_DEVICE) ? defined(__CUDACC_DEBUG__) : !defined(__OPTIMIZE__)
+#define OFFLESS_PRIV_UNOPTIMISED 1
+#endif
+
 OFFLESS_PRIV_INLINE int64_t offless_priv_last(offless_dim dim)
 {
     return (int64_t)((uint64_t)dim.first + (uint64_t)dim.length - 1);
@@ -123,6 +128,9 @@ OFFLESS_PRIV_INLINE void offless_priv_check_data(uint32_t code, const volatile v
         offless_priv_fail_because(site.text, OFFLESS_PRIV_NO_DATA);
 }
 
+#define OFFLESS_PRIV_IS_OUTSIDE(index, first, length) \
+    ((uint64_t)(index) - (uint64_t)(first) >= (uint64_t)(length))
+
 /* The index as a value of the view's index type, checked if the site says so. */
 OFFLESS_PRIV_INLINE int64_t offless_priv_checked(uint32_t code, offless_dim dim, int d,
                                                  offless_priv_index index, offless_priv_site site)
@@ -139,30 +147,6 @@ OFFLESS_PRIV_INLINE int64_t offless_priv_checked(uint32_t code, offless_dim dim,
     return value;
 }
 
-/* One index's part of an element's offset. The arithmetic is signed, as hand-written indexing is,
- * which lets the compiler fold `i + 1` into the address. The host always takes 64 bits, which cost
- * it nothing. The device has a function for 32, because nvcc widens arithmetic on values that all
- * came through 64 bits. */
-OFFLESS_PRIV_INLINE int32_t offless_priv_term32(uint32_t code, offless_dim dim, int d,
-                                                offless_priv_index index, offless_priv_site site)
-{
-    (void)offless_priv_checked(code, dim, d, index, site);
-    return (index.low - (int32_t)dim.first) * (int32_t)dim.stride;
-}
-
-OFFLESS_PRIV_INLINE int64_t offless_priv_term64(uint32_t code, offless_dim dim, int d,
-                                                offless_priv_index index, offless_priv_site site)
-{
-    const int64_t value = offless_priv_checked(code, dim, d, index, site);
-#ifdef OFFLESS_PRIV_DEVICE
-    /* A position known to have 32 bits takes two multiplications, not three. */
-    if (index.kind == OFFLESS_PRIV_SIGNED32 && offless_priv_is_scaled(code, d) &&
-        (OFFLESS_PRIV_STORED_FIRSTS(code) >> d & 1U) == 0 && dim.first == (int32_t)dim.first)
-        return (int64_t)((uint32_t)index.low - (uint32_t)dim.first) * dim.stride;
-#endif
-    return (value - dim.first) * dim.stride;
-}
-
 /* An array of several dimensions with a stored first bound also stores its origin: the sum of
  * first * stride, modulo its width. Device code then takes the sum of index * stride less the
  * origin, which is one subtraction for all the bounds. A wide array shifts its scaled indices up by
@@ -173,22 +157,6 @@ OFFLESS_PRIV_INLINE uint64_t offless_priv_origin_part(uint32_t code, int d, int6
 {
     const bool shifted = OFFLESS_PRIV_HAS(code, OFFLESS_WIDE) && offless_priv_is_scaled(code, d);
     return ((uint64_t)value + (shifted ? 0x80000000U : 0)) * (uint64_t)stride;
-}
-
-OFFLESS_PRIV_INLINE uint32_t offless_priv_part32(uint32_t code, offless_dim dim, int d,
-                                                 offless_priv_index index, offless_priv_site site)
-{
-    (void)offless_priv_checked(code, dim, d, index, site);
-    return (uint32_t)index.low * (uint32_t)dim.stride;
-}
-
-OFFLESS_PRIV_INLINE uint64_t offless_priv_part64(uint32_t code, offless_dim dim, int d,
-                                                 offless_priv_index index, offless_priv_site site)
-{
-    const int64_t value = offless_priv_checked(code, dim, d, index, site);
-    if (index.kind == OFFLESS_PRIV_SIGNED32 && offless_priv_is_scaled(code, d))
-        return ((uint32_t)index.low ^ 0x80000000U) * (uint64_t)dim.stride;
-    return offless_priv_origin_part(code, d, value, dim.stride);
 }
 
 /* The view as a region. `element` gives the element's size, type and constness. */

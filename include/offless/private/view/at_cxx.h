@@ -53,9 +53,12 @@ template <class View> struct offless_priv_sums {
 #else
     static constexpr bool on_device = false;
 #endif
+#ifdef OFFLESS_PRIV_UNOPTIMISED
+    static constexpr bool from_anchor = false;
+#else
     static constexpr bool from_anchor = on_device && offless_priv_is_parameter<View>;
-    static constexpr bool by_origin =
-        on_device && OFFLESS_PRIV_HAS_ORIGIN(code) && !offless_priv_is_parameter<View>;
+#endif
+    static constexpr bool by_origin = on_device && OFFLESS_PRIV_HAS_ORIGIN(code) && !from_anchor;
     typedef OFFLESS_PRIV_EITHER(wide || descriptor, int64_t, int32_t) word;
     typedef OFFLESS_PRIV_EITHER(wide || !on_device, int64_t, int32_t) offset;
     typedef OFFLESS_PRIV_EITHER(wide, uint64_t, uint32_t) wrapping;
@@ -65,62 +68,90 @@ template <class View> struct offless_priv_sums {
 /* What a function is asked for, as bits. */
 enum { OFFLESS_PRIV_CHECKED = 1, OFFLESS_PRIV_BY_CALL = 2, OFFLESS_PRIV_AS_OFFSET = 4 };
 
+/* Whether so many indices can find what is asked for. If not, this says why, and the function gives
+ * a stand-in, so that no further errors follow. */
+template <class Given, int how, int count> OFFLESS_PRIV_METHOD constexpr bool offless_priv_fits()
+{
+    constexpr uint32_t code = offless_priv_sums<offless_priv_view_of<Given>>::code;
+    constexpr bool whole = (how & OFFLESS_PRIV_AS_OFFSET) != 0 || !OFFLESS_PRIV_IS_SPLIT(code);
+    static_assert(whole, OFFLESS_PRIV_NOT_WHOLE);
+    static_assert(count == OFFLESS_PRIV_RANK(code) || code == OFFLESS_PRIV_MISTAKEN_CODE,
+                  OFFLESS_PRIV_WRONG_COUNT);
+    return whole && count == OFFLESS_PRIV_RANK(code);
+}
+
+template <int how, class View> OFFLESS_PRIV_METHOD auto offless_priv_stand_in(const View &v)
+{
+    if constexpr ((how & OFFLESS_PRIV_AS_OFFSET) != 0)
+        return 0;
+    else
+        return v.data;
+}
+
+template <int how>
+OFFLESS_PRIV_METHOD void offless_priv_fail_null(const char *text, const char *file, int line)
+{
+    if ((how & OFFLESS_PRIV_BY_CALL) != 0)
+        offless_priv_fail_at(file, line, text, 0, 0, 0, OFFLESS_PRIV_NO_DIMENSION);
+    offless_priv_fail_because(text, OFFLESS_PRIV_NO_DATA);
+}
+
 /* clang-format off */
 #define OFFLESS_PRIV_AXIS_VALUE(which) \
     (axis::which##_at < 0 ? (word)axis::which : words[axis::which##_at < 0 ? 0 : axis::which##_at])
 
-/* Checks index d, and adds its term to `sum`. The arithmetic is signed, as hand-written indexing is,
+/* Checks index d, and adds its term to `sum`. The arithmetic is signed, as indexing by hand is,
  * which lets the compiler fold `i + 1` into the address. On the device, a position known to have 32
  * bits takes two multiplications by a wide stride, not three. */
-#define OFFLESS_PRIV_ADD_TERM(d)                                                                  \
-    {                                                                                             \
-        typedef offless_priv_axis<typename View::offless_priv_tag, d> axis;                       \
-        constexpr offless_type given = offless_priv_integer<Index##d>::type;                      \
-        constexpr bool narrow = !sums::wide && given <= OFFLESS_UINT32;                           \
-        typedef OFFLESS_PRIV_EITHER(narrow, int32_t, int64_t) value_type;                         \
-        typedef OFFLESS_PRIV_EITHER(narrow, uint32_t, uint64_t) count_type;                       \
-        const word first = OFFLESS_PRIV_AXIS_VALUE(first);                                        \
-        value_type value = (value_type)index##d;                                                  \
-        if constexpr (!narrow && given == OFFLESS_UINT32)                                         \
-            value = offless_priv_meant(offless_priv_make_index(value, OFFLESS_PRIV_UNSIGNED32),   \
-                                       first);                                                    \
-        if constexpr ((how & OFFLESS_PRIV_CHECKED) != 0) {                                        \
-            if (OFFLESS_PRIV_IS_FAR(d) &&                                                         \
-                __builtin_expect((count_type)value - (count_type)first >=                         \
-                                 (count_type)OFFLESS_PRIV_AXIS_VALUE(length), 0)) {               \
-                if constexpr (narrow && (how & OFFLESS_PRIV_BY_CALL) == 0)                        \
-                    offless_priv_fail32(text, value, (int32_t)first,                              \
-                                        (int32_t)OFFLESS_PRIV_AXIS_VALUE(length), d);             \
-                else if constexpr ((how & OFFLESS_PRIV_BY_CALL) == 0)                             \
-                    offless_priv_fail(text, value, first,                                         \
-                                      (int64_t)first - 1 + OFFLESS_PRIV_AXIS_VALUE(length), d);   \
-                else                                                                              \
-                    offless_priv_fail_at(file, line, text, value, first,                          \
+#define OFFLESS_PRIV_ADD_TERM(d)                                                                   \
+    {                                                                                              \
+        typedef offless_priv_axis<typename View::offless_priv_tag, d> axis;                        \
+        constexpr offless_type given = offless_priv_integer<Index##d>::type;                       \
+        constexpr bool narrow = !sums::wide && given <= OFFLESS_UINT32;                            \
+        typedef OFFLESS_PRIV_EITHER(narrow, int32_t, int64_t) value_type;                          \
+        typedef OFFLESS_PRIV_EITHER(narrow, uint32_t, uint64_t) count_type;                        \
+        const word first = OFFLESS_PRIV_AXIS_VALUE(first);                                         \
+        value_type value = (value_type)index##d;                                                   \
+        if constexpr (!narrow && given == OFFLESS_UINT32)                                          \
+            value = offless_priv_meant(offless_priv_make_index(value, OFFLESS_PRIV_UNSIGNED32),    \
+                                       first);                                                     \
+        if constexpr ((how & OFFLESS_PRIV_CHECKED) != 0) {                                         \
+            if (OFFLESS_PRIV_IS_FAR(d) &&                                                          \
+                __builtin_expect((count_type)value - (count_type)first >=                          \
+                                 (count_type)OFFLESS_PRIV_AXIS_VALUE(length), 0)) {                \
+                if constexpr (narrow && (how & OFFLESS_PRIV_BY_CALL) == 0)                         \
+                    offless_priv_fail32(text, value, (int32_t)first,                               \
+                                        (int32_t)OFFLESS_PRIV_AXIS_VALUE(length), d);              \
+                else if constexpr ((how & OFFLESS_PRIV_BY_CALL) == 0)                              \
+                    offless_priv_fail(text, value, first,                                          \
+                                      (int64_t)first - 1 + OFFLESS_PRIV_AXIS_VALUE(length), d);    \
+                else                                                                               \
+                    offless_priv_fail_at(file, line, text, value, first,                           \
                                          (int64_t)first - 1 + OFFLESS_PRIV_AXIS_VALUE(length), d); \
-            }                                                                                     \
-        }                                                                                         \
-        if constexpr (sums::from_anchor) {                                                        \
-            Sum from = (Sum)first;                                                                \
-            if constexpr (d < offless_priv_indices<View>)                                         \
-                from = v.offless_priv_around[d].anchor;                                           \
-            if constexpr ((how & OFFLESS_PRIV_AS_OFFSET) == 0 && !axis::scaled) {                 \
-                data += sum;                                                                      \
-                sum = 0;                                                                          \
-            }                                                                                     \
-            sum += ((Sum)value - from) * (Sum)OFFLESS_PRIV_AXIS_VALUE(stride);                    \
-        }                                                                                         \
-        else if constexpr (sums::by_origin && sums::wide && axis::scaled)                         \
-            sum += (given == OFFLESS_INT32 ? (uint32_t)value ^ 0x80000000U                        \
-                                           : (Sum)value + 0x80000000U) *                          \
-                   (Sum)OFFLESS_PRIV_AXIS_VALUE(stride);                                          \
-        else if constexpr (sums::by_origin)                                                       \
-            sum += (Sum)value * (Sum)OFFLESS_PRIV_AXIS_VALUE(stride);                             \
-        else if constexpr (sums::on_device && sums::wide && given == OFFLESS_INT32 &&             \
-                           axis::scaled && axis::first_at < 0 &&                                  \
-                           axis::first == (int32_t)axis::first)                                   \
-            sum += (Sum)((uint32_t)value - (uint32_t)first) * OFFLESS_PRIV_AXIS_VALUE(stride);    \
-        else                                                                                      \
-            sum += (OFFLESS_PRIV_EXACT(d) - (Sum)first) * (Sum)OFFLESS_PRIV_AXIS_VALUE(stride);     \
+            }                                                                                      \
+        }                                                                                          \
+        if constexpr (sums::from_anchor) {                                                         \
+            Sum from = (Sum)first;                                                                 \
+            if constexpr (d < offless_priv_indices<View>)                                          \
+                from = v.offless_priv_around[d].anchor;                                            \
+            if constexpr ((how & OFFLESS_PRIV_AS_OFFSET) == 0 && !axis::scaled) {                  \
+                data += sum;                                                                       \
+                sum = 0;                                                                           \
+            }                                                                                      \
+            sum += ((Sum)value - from) * (Sum)OFFLESS_PRIV_AXIS_VALUE(stride);                     \
+        }                                                                                          \
+        else if constexpr (sums::by_origin && sums::wide && axis::scaled)                          \
+            sum += (given == OFFLESS_INT32 ? (uint32_t)value ^ 0x80000000U                         \
+                                           : (Sum)value + 0x80000000U) *                           \
+                   (Sum)OFFLESS_PRIV_AXIS_VALUE(stride);                                           \
+        else if constexpr (sums::by_origin)                                                        \
+            sum += (Sum)value * (Sum)OFFLESS_PRIV_AXIS_VALUE(stride);                              \
+        else if constexpr (sums::on_device && sums::wide && given == OFFLESS_INT32 &&              \
+                           axis::scaled && axis::first_at < 0 &&                                   \
+                           axis::first == (int32_t)axis::first)                                    \
+            sum += (Sum)((uint32_t)value - (uint32_t)first) * OFFLESS_PRIV_AXIS_VALUE(stride);     \
+        else                                                                                       \
+            sum += (OFFLESS_PRIV_EXACT(d) - (Sum)first) * (Sum)OFFLESS_PRIV_AXIS_VALUE(stride);    \
     }
 #define OFFLESS_PRIV_ADD_UPWARDS(unused, after, d) OFFLESS_PRIV_ADD_TERM(d)
 #define OFFLESS_PRIV_ADD_DOWNWARDS(unused, after, d) OFFLESS_PRIV_ADD_TERM(after)
@@ -131,7 +162,7 @@ template <class View> constexpr int offless_priv_indices = 0;
 /* OFFLESS_PRIV_IS_FAR: whether `value` may lie outside the verified reach. OFFLESS_PRIV_EXACT: the
  * same value, from the point's exact index if it is a constant distance from that (see here.h). A
  * debug build would gain nothing by either. */
-#if defined(OFFLESS_PRIV_DEVICE) ? defined(__CUDACC_DEBUG__) : !defined(__OPTIMIZE__)
+#ifdef OFFLESS_PRIV_UNOPTIMISED
 #define OFFLESS_PRIV_IS_FAR(d) true
 #define OFFLESS_PRIV_EXACT(d) (Sum)value
 #else
@@ -141,7 +172,8 @@ template <class View> constexpr int offless_priv_indices = 0;
 template <int d, offless_type given, class View, class Value>
 OFFLESS_PRIV_METHOD auto offless_priv_distance(const View &v, Value value)
 {
-    if constexpr (given == OFFLESS_INT32 && sizeof v.offless_priv_around[d].point == sizeof(int32_t))
+    if constexpr (given == OFFLESS_INT32 &&
+                  sizeof v.offless_priv_around[d].point == sizeof(int32_t))
         return (uint32_t)value - (uint32_t)v.offless_priv_around[d].point;
     else
         return (uint64_t)value - (uint64_t)v.offless_priv_around[d].point;
@@ -173,6 +205,85 @@ OFFLESS_PRIV_METHOD Sum offless_priv_exact_value([[maybe_unused]] const View &v,
 }
 #endif
 
+/* Where nothing is optimised, each variable and each call costs as much as a check. The usual
+ * access then takes a direct way, with no call and one variable: the view's address, untyped, which
+ * is how nvcc -G keeps it in a register. OFFLESS_PRIV_DIRECTLY returns `reach` of the element's
+ * address, if it can. */
+#ifdef OFFLESS_PRIV_UNOPTIMISED
+template <class View, int how, class... Given>
+constexpr bool offless_priv_is_direct =
+    sizeof...(Given) == OFFLESS_PRIV_RANK(offless_priv_sums<View>::code) &&
+    (how & OFFLESS_PRIV_AS_OFFSET) == 0 && !offless_priv_sums<View>::descriptor &&
+    !OFFLESS_PRIV_IS_SPLIT(offless_priv_sums<View>::code) &&
+    !(offless_priv_sums<View>::wide &&
+      ((offless_priv_integer<Given>::type == OFFLESS_UINT32) || ...));
+
+template <class Element> OFFLESS_PRIV_METHOD const Element *offless_priv_to_const(Element *pointer)
+{
+    return pointer;
+}
+template <class View>
+using offless_priv_data_in = OFFLESS_PRIV_EITHER(offless_priv_is_input<View>,
+                                                 decltype(offless_priv_to_const(View().data)),
+                                                 decltype(View::data));
+
+/* The types in which an index is read and compared. */
+template <class View, class Given,
+          bool narrow = !offless_priv_sums<View>::wide &&
+                        offless_priv_integer<Given>::type <= OFFLESS_UINT32>
+struct offless_priv_reading {
+    typedef OFFLESS_PRIV_EITHER(narrow, int32_t, int64_t) value;
+    typedef OFFLESS_PRIV_EITHER(narrow, uint32_t, uint64_t) count;
+};
+
+/* The words follow `data`, which takes the room of one or two. */
+#define OFFLESS_PRIV_READ(d, which)               \
+    (offless_priv_axis<Tag, d>::which##_at < 0    \
+         ? (Word)offless_priv_axis<Tag, d>::which \
+         : ((const Word *)self)[offless_priv_axis<Tag, d>::which##_at + 8 / (int)sizeof(Word)])
+#define OFFLESS_PRIV_AS(d, type) (typename offless_priv_reading<Own, Index##d>::type)
+#define OFFLESS_PRIV_CHECK_DIRECTLY(text, after, d)                                                \
+    if (OFFLESS_PRIV_AS(d, count) index##d - OFFLESS_PRIV_AS(d, count) OFFLESS_PRIV_READ(d, first) \
+        >= OFFLESS_PRIV_AS(d, count) OFFLESS_PRIV_READ(d, length))                                 \
+        offless_priv_fail_directly<how>(text, file, line, OFFLESS_PRIV_AS(d, value) index##d,      \
+                                        OFFLESS_PRIV_READ(d, first),                               \
+                                        OFFLESS_PRIV_READ(d, length), d);
+#define OFFLESS_PRIV_ADD_DIRECTLY(unused, after, d)                       \
+    +(OFFLESS_PRIV_AS(d, value) index##d - OFFLESS_PRIV_READ(d, first)) * \
+        OFFLESS_PRIV_READ(d, stride)
+#define OFFLESS_PRIV_LIST_CLASS(unused, after, d) , Index##d
+#define OFFLESS_PRIV_DIRECTLY(reach, View, address, text, ...)                                 \
+    if constexpr (offless_priv_is_direct<                                                      \
+                      View, how OFFLESS_PRIV_EACH(OFFLESS_PRIV_LIST_CLASS, ~, __VA_ARGS__)>) { \
+        typedef View Own;                                                                      \
+        typedef typename Own::offless_priv_tag Tag;                                            \
+        typedef decltype(Tag::index) Word;                                                     \
+        const void *const self = address;                                                      \
+        if constexpr ((how & OFFLESS_PRIV_CHECKED) != 0) {                                     \
+            if constexpr (OFFLESS_PRIV_STORED_LENGTHS(offless_priv_sums<Own>::code) == 0) {    \
+                if (*(const offless_priv_data_in<Own> *)self == nullptr)                       \
+                    offless_priv_fail_null<how>(text, file, line);                             \
+            }                                                                                  \
+            OFFLESS_PRIV_EACH(OFFLESS_PRIV_CHECK_DIRECTLY, text, __VA_ARGS__)                  \
+        }                                                                                      \
+        return reach(*(const offless_priv_data_in<Own> *)self +                                \
+                     (OFFLESS_PRIV_EACH(OFFLESS_PRIV_ADD_DIRECTLY, ~, __VA_ARGS__)));          \
+    } else
+
+template <int how>
+OFFLESS_PRIV_COLD void offless_priv_fail_directly(const char *text, const char *file, int line,
+                                                  int64_t index, int64_t first, int64_t length,
+                                                  int d)
+{
+    if ((how & OFFLESS_PRIV_BY_CALL) != 0)
+        offless_priv_fail_at(file, line, text, index, first, offless_priv_last({first, length, 0}),
+                             d);
+    offless_priv_fail64(text, index, first, length, d);
+}
+#else
+#define OFFLESS_PRIV_DIRECTLY(...)
+#endif
+
 #define OFFLESS_PRIV_LOAD_DIM(unused, after, d)                                 \
     {                                                                           \
         const offless_dim dim = offless_priv_descriptor_dim(code, v.bounds, d); \
@@ -187,49 +298,49 @@ OFFLESS_PRIV_METHOD Sum offless_priv_exact_value([[maybe_unused]] const View &v,
  * keeps nvcc from hoisting work on the rest. Going from the fastest dimension outwards makes each
  * further term one multiply-add. A kernel's arrays have been seen not to be null, and on the
  * device count from an anchor: see kernel/near_cxx.h. */
-#define OFFLESS_PRIV_DEFINE_FIND(...)                                                             \
-    template <int how, class View OFFLESS_PRIV_EACH(OFFLESS_PRIV_INDEX_CLASS, ~, __VA_ARGS__)>    \
-    OFFLESS_PRIV_METHOD auto offless_priv_find(                                                   \
-        const View &v, [[maybe_unused]] const char *text, [[maybe_unused]] const char *file,      \
-        [[maybe_unused]] int line OFFLESS_PRIV_EACH(OFFLESS_PRIV_INDEX_FORMAL, ~, __VA_ARGS__))   \
-    {                                                                                             \
-        typedef offless_priv_sums<View> sums;                                                     \
-        typedef typename sums::word word;                                                         \
-        typedef typename sums::sum Sum;                                                           \
-        constexpr uint32_t code = sums::code;                                                     \
-        static_assert((how & OFFLESS_PRIV_AS_OFFSET) != 0 || !OFFLESS_PRIV_IS_SPLIT(code),        \
-                      OFFLESS_PRIV_NOT_WHOLE);                                                    \
-        static_assert(OFFLESS_PRIV_COUNT(__VA_ARGS__) == OFFLESS_PRIV_RANK(code),                 \
-                      OFFLESS_PRIV_WRONG_COUNT);                                                  \
-        if constexpr ((how & OFFLESS_PRIV_CHECKED) != 0 && !offless_priv_is_parameter<View> &&    \
-                      (sums::descriptor || OFFLESS_PRIV_STORED_LENGTHS(code) == 0))               \
-            offless_priv_check_null<how>(v, text, file, line);                                    \
-        [[maybe_unused]] word loaded[sums::descriptor ? 3 * OFFLESS_PRIV_RANK(code) : 1];         \
-        const word *words = loaded;                                                               \
-        if constexpr (sums::descriptor) {                                                         \
-            OFFLESS_PRIV_EACH(OFFLESS_PRIV_LOAD_DIM, ~, __VA_ARGS__)                              \
-        } else if constexpr (OFFLESS_PRIV_WORDS(code) != 0) {                                     \
-            words = v.offless_priv_storage;                                                       \
-        }                                                                                         \
-        Sum sum = 0;                                                                              \
-        [[maybe_unused]] auto data = v.data;                                                      \
-        if constexpr (sums::from_anchor && (how & OFFLESS_PRIV_AS_OFFSET) != 0)                   \
-            sum = v.offless_priv_anchor;                                                          \
-        else if constexpr (sums::from_anchor)                                                     \
-            data += v.offless_priv_anchor;                                                        \
-        if constexpr (OFFLESS_PRIV_HAS(code, OFFLESS_COLUMN_MAJOR) != sums::from_anchor) {        \
-            OFFLESS_PRIV_EACH(OFFLESS_PRIV_ADD_UPWARDS, ~, __VA_ARGS__)                           \
-        } else {                                                                                  \
-            OFFLESS_PRIV_EACH(OFFLESS_PRIV_ADD_DOWNWARDS, ~, __VA_ARGS__)                         \
-        }                                                                                         \
-        if constexpr (sums::by_origin)                                                            \
-            sum -= (Sum)words[OFFLESS_PRIV_STRIDE_WORDS(code)];                                   \
-        if constexpr ((how & OFFLESS_PRIV_AS_OFFSET) != 0)                                        \
-            return (typename sums::offset)sum;                                                    \
-        else if constexpr (offless_priv_is_input<View>)                                           \
-            return (typename View::offless_priv_pointer)data + (typename sums::offset)sum;        \
-        else                                                                                      \
-            return data + (typename sums::offset)sum;                                             \
+#define OFFLESS_PRIV_DEFINE_FIND(...)                                                              \
+    template <int how, class View OFFLESS_PRIV_EACH(OFFLESS_PRIV_INDEX_CLASS, ~, __VA_ARGS__)>     \
+    OFFLESS_PRIV_METHOD auto offless_priv_find(                                                    \
+        const View &v, [[maybe_unused]] const char *text, [[maybe_unused]] const char *file,       \
+        [[maybe_unused]] int line OFFLESS_PRIV_EACH(OFFLESS_PRIV_INDEX_FORMAL, ~, __VA_ARGS__))    \
+    {                                                                                              \
+        if constexpr (!offless_priv_fits<View, how, OFFLESS_PRIV_COUNT(__VA_ARGS__)>())            \
+            return offless_priv_stand_in<how>(offless_priv_as_view(v));                            \
+        else OFFLESS_PRIV_DIRECTLY(, View, &v, text, __VA_ARGS__) {                                \
+            typedef offless_priv_sums<View> sums;                                                  \
+            typedef typename sums::word word;                                                      \
+            typedef typename sums::sum Sum;                                                        \
+            constexpr uint32_t code = sums::code;                                                  \
+            if constexpr ((how & OFFLESS_PRIV_CHECKED) != 0 && !offless_priv_is_parameter<View> && \
+                          (sums::descriptor || OFFLESS_PRIV_STORED_LENGTHS(code) == 0))            \
+                offless_priv_check_null<how>(v, text, file, line);                                 \
+            [[maybe_unused]] word loaded[sums::descriptor ? 3 * OFFLESS_PRIV_RANK(code) : 1];      \
+            const word *words = loaded;                                                            \
+            if constexpr (sums::descriptor) {                                                      \
+                OFFLESS_PRIV_EACH(OFFLESS_PRIV_LOAD_DIM, ~, __VA_ARGS__)                           \
+            } else if constexpr (OFFLESS_PRIV_WORDS(code) != 0) {                                  \
+                words = v.offless_priv_storage;                                                    \
+            }                                                                                      \
+            Sum sum = 0;                                                                           \
+            [[maybe_unused]] auto data = v.data;                                                   \
+            if constexpr (sums::from_anchor && (how & OFFLESS_PRIV_AS_OFFSET) != 0)                \
+                sum = v.offless_priv_anchor;                                                       \
+            else if constexpr (sums::from_anchor)                                                  \
+                data += v.offless_priv_anchor;                                                     \
+            if constexpr (OFFLESS_PRIV_HAS(code, OFFLESS_COLUMN_MAJOR) != sums::from_anchor) {     \
+                OFFLESS_PRIV_EACH(OFFLESS_PRIV_ADD_UPWARDS, ~, __VA_ARGS__)                        \
+            } else {                                                                               \
+                OFFLESS_PRIV_EACH(OFFLESS_PRIV_ADD_DOWNWARDS, ~, __VA_ARGS__)                      \
+            }                                                                                      \
+            if constexpr (sums::by_origin)                                                         \
+                sum -= (Sum)words[OFFLESS_PRIV_STRIDE_WORDS(code)];                                \
+            if constexpr ((how & OFFLESS_PRIV_AS_OFFSET) != 0)                                     \
+                return (typename sums::offset)sum;                                                 \
+            else if constexpr (offless_priv_is_input<View>)                                        \
+                return (typename View::offless_priv_pointer)data + (typename sums::offset)sum;     \
+            else                                                                                   \
+                return data + (typename sums::offset)sum;                                          \
+        }                                                                                          \
     }
 /* clang-format on */
 
@@ -238,11 +349,8 @@ OFFLESS_PRIV_METHOD void offless_priv_check_null(const View &v, const char *text
                                                  int line)
 {
     constexpr bool descriptor = offless_priv_sums<View>::descriptor;
-    if (__builtin_expect(descriptor ? v.offless_priv_words() == nullptr : v.data == nullptr, 0)) {
-        if ((how & OFFLESS_PRIV_BY_CALL) != 0)
-            offless_priv_fail_at(file, line, text, 0, 0, 0, OFFLESS_PRIV_NO_DIMENSION);
-        offless_priv_fail_because(text, OFFLESS_PRIV_NO_DATA);
-    }
+    if (__builtin_expect(descriptor ? v.offless_priv_words() == nullptr : v.data == nullptr, 0))
+        offless_priv_fail_null<how>(text, file, line);
 }
 
 OFFLESS_PRIV_DEFINE_FIND(0)
@@ -291,26 +399,28 @@ struct offless_priv_end {
  * and line. Whether it checks is a template argument, so that files which differ in that can be
  * linked together. */
 /* clang-format off */
-#define OFFLESS_PRIV_CALL_OPERATOR(Self, name, ...)                                     \
-    template <OFFLESS_PRIV_EACH(OFFLESS_PRIV_CALL_CLASS, ~, __VA_ARGS__)                \
+#define OFFLESS_PRIV_CALL_OPERATOR(Self, name, ...)                                         \
+    template <OFFLESS_PRIV_EACH(OFFLESS_PRIV_CALL_CLASS, ~, __VA_ARGS__)                    \
               int how = OFFLESS_PRIV_BY_CALL | (OFFLESS_CHECKS ? OFFLESS_PRIV_CHECKED : 0)> \
-    OFFLESS_PRIV_METHOD auto &operator()(                                               \
-        OFFLESS_PRIV_EACH(OFFLESS_PRIV_CALL_FORMAL, ~, __VA_ARGS__)                     \
-        offless_priv_end = offless_priv_end(), const char *file = __builtin_FILE(),     \
-        int line = __builtin_LINE()) const                                              \
-    {                                                                                   \
-        return *offless_priv_find<how>(static_cast<const Self &>(*this), name, file,    \
-                    line OFFLESS_PRIV_EACH(OFFLESS_PRIV_CALL_ACTUAL, ~, __VA_ARGS__));  \
+    OFFLESS_PRIV_METHOD auto &operator()(                                                   \
+        OFFLESS_PRIV_EACH(OFFLESS_PRIV_CALL_FORMAL, ~, __VA_ARGS__)                         \
+        offless_priv_end = offless_priv_end(),                                              \
+        [[maybe_unused]] const char *file = __builtin_FILE(),                               \
+        [[maybe_unused]] int line = __builtin_LINE()) const                                 \
+    {                                                                                       \
+        OFFLESS_PRIV_DIRECTLY(*, Self, this, name, __VA_ARGS__)                             \
+        return *offless_priv_find<how>(static_cast<const Self &>(*this), name, file,        \
+                    line OFFLESS_PRIV_EACH(OFFLESS_PRIV_CALL_ACTUAL, ~, __VA_ARGS__));      \
     }
 
 /* The members of Self, or of a base of it. A failed check calls the array `name`. */
-#define OFFLESS_PRIV_CALL_OPERATORS(Self, name)                 \
-    OFFLESS_PRIV_CALL_OPERATOR(Self, name, 0)                   \
-    OFFLESS_PRIV_CALL_OPERATOR(Self, name, 0, 1)                \
-    OFFLESS_PRIV_CALL_OPERATOR(Self, name, 0, 1, 2)             \
-    OFFLESS_PRIV_CALL_OPERATOR(Self, name, 0, 1, 2, 3)          \
-    OFFLESS_PRIV_CALL_OPERATOR(Self, name, 0, 1, 2, 3, 4)       \
-    OFFLESS_PRIV_CALL_OPERATOR(Self, name, 0, 1, 2, 3, 4, 5)    \
+#define OFFLESS_PRIV_CALL_OPERATORS(Self, name)              \
+    OFFLESS_PRIV_CALL_OPERATOR(Self, name, 0)                \
+    OFFLESS_PRIV_CALL_OPERATOR(Self, name, 0, 1)             \
+    OFFLESS_PRIV_CALL_OPERATOR(Self, name, 0, 1, 2)          \
+    OFFLESS_PRIV_CALL_OPERATOR(Self, name, 0, 1, 2, 3)       \
+    OFFLESS_PRIV_CALL_OPERATOR(Self, name, 0, 1, 2, 3, 4)    \
+    OFFLESS_PRIV_CALL_OPERATOR(Self, name, 0, 1, 2, 3, 4, 5) \
     OFFLESS_PRIV_CALL_OPERATOR(Self, name, 0, 1, 2, 3, 4, 5, 6)
 /* clang-format on */
 

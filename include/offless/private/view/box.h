@@ -15,11 +15,11 @@ typedef struct offless_priv_box {
 } offless_priv_box;
 
 /* All of `a`; and a part of it, given a first and a last bound for each dimension. */
-#define OFFLESS_PRIV_BOX(a)                                                                \
-    offless_priv_make_box(OFFLESS_PRIV_REGION(a), OFFLESS_PRIV_CODE(a), OFFLESS_PRIV_NULL, \
+#define OFFLESS_PRIV_BOX(a)                                                                     \
+    offless_priv_make_box(OFFLESS_PRIV_REGION(a), OFFLESS_PRIV_VIEW_CODE(a), OFFLESS_PRIV_NULL, \
                           OFFLESS_PRIV_UNCHECKED)
-#define OFFLESS_PRIV_PART(a, site, ...)                                 \
-    offless_priv_make_box(OFFLESS_PRIV_REGION(a), OFFLESS_PRIV_CODE(a), \
+#define OFFLESS_PRIV_PART(a, site, ...)                                      \
+    offless_priv_make_box(OFFLESS_PRIV_REGION(a), OFFLESS_PRIV_VIEW_CODE(a), \
                           OFFLESS_PRIV_INDICES(__VA_ARGS__), site)
 
 /* A bound of a part of `dim`. In `0 .. n - 1` with an unsigned n of 0, the last is -1. */

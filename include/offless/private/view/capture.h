@@ -2,7 +2,7 @@
  * arguments once, and calls the shared arithmetic. Both headers define:
  *
  *   OFFLESS_PRIV_DECLARE_ARRAY, _DESCRIPTOR  the types, with the same layout in both languages
- *   OFFLESS_PRIV_ADDRESS(a, site, ...)       an element's address
+ *   OFFLESS_PRIV_ADDRESS(a, name, ...)       an element's address
  *   OFFLESS_PRIV_DIM(a, d, site)             an offless_dim
  *   OFFLESS_PRIV_BLANK(a)                    a region with unevaluated a's element type and rank
  *   OFFLESS_PRIV_REGION(a)                   the array as a region
@@ -18,31 +18,42 @@
 #include "capture_c.h"
 #endif
 
+/* What OFFLESS_PRIV_VIEW gives in place of a mistake. */
+OFFLESS_PRIV_DECLARE_ARRAY(offless_priv_no_view, int, OFFLESS_PRIV_MISTAKEN_CODE, ,
+                           OFFLESS_PRIV_UNUSED);
+
 /* What every operation asks of the arrays it is given. */
-#define OFFLESS_PRIV_REQUIRE_ARRAY(out)                                        \
-    OFFLESS_PRIV_REQUIRE(                                                      \
-        !OFFLESS_PRIV_HAS(OFFLESS_PRIV_CODE(*(out)), OFFLESS_PRIV_DESCRIPTOR), \
-        "offless: a descriptor needs a place for its bounds: use OFFLESS_DESCRIBE")
-#define OFFLESS_PRIV_REQUIRE_WHOLE(a) \
-    OFFLESS_PRIV_REQUIRE(!OFFLESS_PRIV_IS_SPLIT(OFFLESS_PRIV_CODE(a)), OFFLESS_PRIV_NOT_WHOLE)
-#define OFFLESS_PRIV_REQUIRE_BYTES(a)           \
-    OFFLESS_PRIV_REQUIRE(                       \
-        OFFLESS_PRIV_COPIES_AS_BYTES((a).data), \
+#define OFFLESS_PRIV_REQUIRE_ARRAY(out)                                              \
+    (OFFLESS_PRIV_REQUIRE_VIEW(*(out)),                                              \
+     OFFLESS_PRIV_REQUIRE(                                                           \
+         !OFFLESS_PRIV_HAS(OFFLESS_PRIV_VIEW_CODE(*(out)), OFFLESS_PRIV_DESCRIPTOR), \
+         "offless: a descriptor needs a place for its bounds: use OFFLESS_DESCRIBE"))
+#define OFFLESS_PRIV_REQUIRE_WHOLE(a)                                        \
+    (OFFLESS_PRIV_REQUIRE_VIEW(a),                                           \
+     OFFLESS_PRIV_REQUIRE(!OFFLESS_PRIV_IS_SPLIT(OFFLESS_PRIV_VIEW_CODE(a)), \
+                          OFFLESS_PRIV_NOT_WHOLE))
+#define OFFLESS_PRIV_REQUIRE_BYTES(a)                            \
+    OFFLESS_PRIV_REQUIRE(                                        \
+        OFFLESS_PRIV_COPIES_AS_BYTES(OFFLESS_PRIV_VIEW(a).data), \
         "offless: these elements cannot be copied as bytes (see offless_copies_as_bytes)")
 #define OFFLESS_PRIV_REQUIRE_ELEMENTS(out, a)                                                    \
     (OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_LANES(OFFLESS_PRIV_CODE(*(out))) ==                       \
-                              OFFLESS_PRIV_LANES(OFFLESS_PRIV_CODE(a)),                          \
+                              OFFLESS_PRIV_LANES(OFFLESS_PRIV_VIEW_CODE(a)),                     \
                           "offless: a view cannot change the layout: use OFFLESS_COPY_RECORDS"), \
      OFFLESS_PRIV_REQUIRE(                                                                       \
-         OFFLESS_PRIV_ACCEPTS((out)->data, (a).data),                                            \
+         OFFLESS_PRIV_ACCEPTS((out)->data, OFFLESS_PRIV_VIEW(a).data) ||                         \
+             OFFLESS_PRIV_IS_MISTAKEN(a),                                                        \
          "offless: the element types must match, and a const one cannot become writable"))
-#define OFFLESS_PRIV_REQUIRE_RANK(out, a)                                \
-    OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(*(out))) == \
-                             OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(a)),    \
-                         "offless: the ranks must match")
-#define OFFLESS_PRIV_REQUIRE_PAIRS(a, ...)                                \
-    OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_COUNT(__VA_ARGS__) ==               \
-                             2 * OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(a)), \
+#define OFFLESS_PRIV_REQUIRE_RANK(out, a)                                         \
+    (OFFLESS_PRIV_REQUIRE_VIEW(*(out)), OFFLESS_PRIV_REQUIRE_VIEW(a),             \
+     OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_RANK(OFFLESS_PRIV_VIEW_CODE(*(out))) ==    \
+                                  OFFLESS_PRIV_RANK(OFFLESS_PRIV_VIEW_CODE(a)) || \
+                              OFFLESS_PRIV_IS_MISTAKEN(a),                        \
+                          "offless: the ranks must match"))
+#define OFFLESS_PRIV_REQUIRE_PAIRS(a, ...)                                           \
+    OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_COUNT(__VA_ARGS__) ==                          \
+                                 2 * OFFLESS_PRIV_RANK(OFFLESS_PRIV_VIEW_CODE(a)) || \
+                             OFFLESS_PRIV_IS_MISTAKEN(a),                            \
                          "offless: give a first and a last bound for each dimension")
 
 #endif

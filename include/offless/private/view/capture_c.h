@@ -2,35 +2,71 @@
 #ifndef OFFLESS_PRIV_CAPTURE_C_H
 #define OFFLESS_PRIV_CAPTURE_C_H
 
-#include "erased.h"
-#include "here.h"
+#include "at_c.h"
+
+/* More members of C's tag, for at_c.h. The size of each is 1 if the type fixes the value, and
+ * otherwise 1 more than its index in offless_priv_words. A descriptor's are not used. */
+/* clang-format off */
+#define OFFLESS_PRIV_TAG_PLACES(name) \
+    OFFLESS_PRIV_DIMS_7(OFFLESS_PRIV_TAG_PLACE, name, ~, ~, ~, ~, ~, ~, ~, ~, ~)
+#define OFFLESS_PRIV_TAG_PLACE(name, no_view, no_text, d, no_index)           \
+    char first_at##d[OFFLESS_PRIV_PLACE(name##_offless_priv_firsts,           \
+                                        name##_offless_priv_code >> 8, d)];   \
+    char length_at##d[OFFLESS_PRIV_PLACE(name##_offless_priv_lengths,         \
+                                         name##_offless_priv_code >> 16, d)]; \
+    char stride_at##d[OFFLESS_PRIV_STRIDE_PLACE(name,                         \
+        (name##_offless_priv_code & OFFLESS_COLUMN_MAJOR ? name##_offless_priv_rank - 1 - d : d))];
+#define OFFLESS_PRIV_PLACE(start, mask, d) \
+    ((mask) >> d & 1 ? start + OFFLESS_PRIV_ONES((uint32_t)(mask) & ((1U << d) - 1)) + 1 : 1)
+/* The stored strides are those of the slowest dimensions, and `slower` are slower than this one. */
+#define OFFLESS_PRIV_STRIDE_PLACE(name, slower)          \
+    (slower >= 0 && slower < name##_offless_priv_strides \
+         ? name##_offless_priv_skip + name##_offless_priv_strides - slower : 1)
+
+/* Names for what those are made of, which keep their expansion short. */
+#define OFFLESS_PRIV_DECLARE_STARTS(name, code) \
+    OFFLESS_PRIV_STARTS(name, (uint32_t)name##_offless_priv_code, code)
+#define OFFLESS_PRIV_STARTS(name, c, code)                                                       \
+    enum {                                                                                       \
+        name##_offless_priv_code = (int)((code) & 0x7fffffU),                                    \
+        name##_offless_priv_rank = OFFLESS_PRIV_RANK(c),                                         \
+        name##_offless_priv_skip = OFFLESS_PRIV_SKIP(c),                                         \
+        name##_offless_priv_strides = OFFLESS_PRIV_STRIDE_WORDS(c),                              \
+        name##_offless_priv_lengths =                                                            \
+            name##_offless_priv_skip + name##_offless_priv_strides + OFFLESS_PRIV_HAS_ORIGIN(c), \
+        name##_offless_priv_firsts =                                                             \
+            name##_offless_priv_lengths + OFFLESS_PRIV_ONES(OFFLESS_PRIV_STORED_LENGTHS(c))      \
+    }
+/* clang-format on */
 
 /* C has no array of length 0, so the words overlay `data` and start after it: a type that fixes
  * everything is then one pointer. They come first so that `= {0}` clears them all. */
-#define OFFLESS_PRIV_DECLARE_ARRAY(name, element, code, more_tag, ...)              \
-    typedef struct name {                                                           \
-        union {                                                                     \
-            OFFLESS_PRIV_PICK(code, int32_t, int64_t)                               \
-            offless_priv_words[OFFLESS_PRIV_SKIP(code) + OFFLESS_PRIV_WORDS(code)]; \
-            __typeof__(element) *data;                                              \
-            struct {                                                                \
-                OFFLESS_PRIV_TAG_BODY(code, __VA_ARGS__) more_tag                   \
-            } * offless_priv_tag;                                                   \
-        };                                                                          \
+#define OFFLESS_PRIV_DECLARE_ARRAY(name, element, code, more_tag, ...)                          \
+    OFFLESS_PRIV_DECLARE_STARTS(name, code);                                                    \
+    typedef struct name {                                                                       \
+        union {                                                                                 \
+            OFFLESS_PRIV_PICK(code, int32_t, int64_t)                                           \
+            offless_priv_words[OFFLESS_PRIV_SKIP(code) + OFFLESS_PRIV_WORDS(code)];             \
+            __typeof__(element) *data;                                                          \
+            struct {                                                                            \
+                OFFLESS_PRIV_TAG_BODY(code, __VA_ARGS__) OFFLESS_PRIV_TAG_PLACES(name) more_tag \
+            } * offless_priv_tag;                                                               \
+        };                                                                                      \
     } name
 
-#define OFFLESS_PRIV_DECLARE_DESCRIPTOR(name, element, code)                             \
-    typedef struct name {                                                                \
-        union {                                                                          \
-            __typeof__(element) *data;                                                   \
-            struct {                                                                     \
-                OFFLESS_PRIV_TAG_BODY(code, OFFLESS_PRIV_UNUSED)                         \
-            } * offless_priv_tag;                                                        \
-        };                                                                               \
-        union {                                                                          \
-            const OFFLESS_PRIV_PICK(code, offless_bounds, offless_wide_bounds) * bounds; \
-            OFFLESS_PRIV_PICK(code, int32_t, int64_t) * offless_priv_words;              \
-        };                                                                               \
+#define OFFLESS_PRIV_DECLARE_DESCRIPTOR(name, element, code)                                   \
+    OFFLESS_PRIV_DECLARE_STARTS(name, code);                                                   \
+    typedef struct name {                                                                      \
+        union {                                                                                \
+            __typeof__(element) *data;                                                         \
+            struct {                                                                           \
+                OFFLESS_PRIV_TAG_BODY(code, OFFLESS_PRIV_UNUSED) OFFLESS_PRIV_TAG_PLACES(name) \
+            } * offless_priv_tag;                                                              \
+        };                                                                                     \
+        union {                                                                                \
+            const OFFLESS_PRIV_PICK(code, offless_bounds, offless_wide_bounds) * bounds;       \
+            OFFLESS_PRIV_PICK(code, int32_t, int64_t) * offless_priv_words;                    \
+        };                                                                                     \
     } name
 
 #define OFFLESS_PRIV_SKIP(code)                          \
@@ -45,73 +81,19 @@
     _Generic(1 ? (void *)(size_t)((d) * 0) : (int *)0, int *: (d), default: 0)
 /* clang-format on */
 
-/* clang's analyser loses track of `data` in the union, and takes it for null after a good store. */
-#ifdef __clang_analyzer__
-#define OFFLESS_PRIV_HAS_DATA(v) ((v).data != NULL ? (void)0 : __builtin_unreachable())
-#else
-#define OFFLESS_PRIV_HAS_DATA(v) (void)0
-#endif
-
-#define OFFLESS_PRIV_CHECK_DATA(v, site) \
-    offless_priv_check_data(OFFLESS_PRIV_CODE(v), v.data, OFFLESS_PRIV_WORDS_OF(v), site)
-
-/* The first way keeps a compound literal in `a` alive (see erased.h); the second is the usual one.
- */
-#define OFFLESS_PRIV_ADDRESS(a, name, ...) \
-    OFFLESS_PRIV_ADDRESS_AT(a, OFFLESS_PRIV_SITE(name), __VA_ARGS__)
-#define OFFLESS_PRIV_ADDRESS_AT(a, site, ...)                                                     \
-    __builtin_choose_expr(                                                                        \
-        OFFLESS_PRIV_HAS_LITERAL(a),                                                              \
-        (__typeof__(&*(a).data))offless_priv_element_of(OFFLESS_PRIV_ERASED(a),                   \
-                                                        OFFLESS_PRIV_INDICES(__VA_ARGS__), site), \
-        OFFLESS_PRIV_ADDRESS_AS(OFFLESS_PRIV_FRESH, a, site, OFFLESS_PRIV_COUNT(__VA_ARGS__),     \
-                                __VA_ARGS__, 0, 0, 0, 0, 0, 0, ~))
-#define OFFLESS_PRIV_ADDRESS_AS(v, a, site, count, ...)                                         \
-    __extension__({                                                                             \
-        const __auto_type v = (a);                                                              \
-        _Static_assert(!OFFLESS_PRIV_IS_SPLIT(OFFLESS_PRIV_CODE(v)), OFFLESS_PRIV_NOT_WHOLE);   \
-        _Static_assert(count == OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(v)),                        \
-                       OFFLESS_PRIV_WRONG_COUNT);                                               \
-        OFFLESS_PRIV_CHECK_DATA(v, site);                                                       \
-        OFFLESS_PRIV_HAS_DATA(v);                                                               \
-        int64_t OFFLESS_PRIV_JOIN(v, _offset) = 0;                                              \
-        OFFLESS_PRIV_JOIN(OFFLESS_PRIV_TERMS_, count)                                           \
-        (v, site, __VA_ARGS__)(OFFLESS_PRIV_GUARDED(OFFLESS_PRIV_IS_INPUT(a), v.data)) v.data + \
-            OFFLESS_PRIV_JOIN(v, _offset);                                                      \
-    })
-/* clang-format off */
-#define OFFLESS_PRIV_TERM(v, site, d, x)                                                        \
-    v##_offset += offless_priv_term_at(                                                         \
-        OFFLESS_PRIV_HERE, OFFLESS_PRIV_CODE(v),                                                                   \
-        offless_priv_dim(OFFLESS_PRIV_CODE(v), OFFLESS_PRIV_WORDS_OF(v), d,                     \
-                         OFFLESS_PRIV_FIXED_IN(v.offless_priv_tag, d)),                         \
-        d, OFFLESS_PRIV_INDEX(x), site);
-#define OFFLESS_PRIV_TERMS_1(v, s, i, ...) OFFLESS_PRIV_TERM(v, s, 0, i)
-#define OFFLESS_PRIV_TERMS_2(v, s, i, j, ...) \
-    OFFLESS_PRIV_TERMS_1(v, s, i, ~) OFFLESS_PRIV_TERM(v, s, 1, j)
-#define OFFLESS_PRIV_TERMS_3(v, s, i, j, k, ...) \
-    OFFLESS_PRIV_TERMS_2(v, s, i, j, ~) OFFLESS_PRIV_TERM(v, s, 2, k)
-#define OFFLESS_PRIV_TERMS_4(v, s, i, j, k, l, ...) \
-    OFFLESS_PRIV_TERMS_3(v, s, i, j, k, ~) OFFLESS_PRIV_TERM(v, s, 3, l)
-#define OFFLESS_PRIV_TERMS_5(v, s, i, j, k, l, m, ...) \
-    OFFLESS_PRIV_TERMS_4(v, s, i, j, k, l, ~) OFFLESS_PRIV_TERM(v, s, 4, m)
-#define OFFLESS_PRIV_TERMS_6(v, s, i, j, k, l, m, n, ...) \
-    OFFLESS_PRIV_TERMS_5(v, s, i, j, k, l, m, ~) OFFLESS_PRIV_TERM(v, s, 5, n)
-#define OFFLESS_PRIV_TERMS_7(v, s, i, j, k, l, m, n, o, ...) \
-    OFFLESS_PRIV_TERMS_6(v, s, i, j, k, l, m, n, ~) OFFLESS_PRIV_TERM(v, s, 6, o)
-/* clang-format on */
-
 #define OFFLESS_PRIV_FORM(v) (&(const offless_priv_form)OFFLESS_PRIV_FORM_IN((v).offless_priv_tag))
 
 #define OFFLESS_PRIV_DIM(a, d, site) OFFLESS_PRIV_DIM_AS(OFFLESS_PRIV_FRESH, a, d, site)
-#define OFFLESS_PRIV_DIM_AS(v, a, d, site)                                    \
-    __extension__({                                                           \
-        const __auto_type v = (a);                                            \
-        _Static_assert((uint64_t)OFFLESS_PRIV_IF_CONSTANT(d) <                \
-                           (uint64_t)OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(v)), \
-                       OFFLESS_PRIV_WRONG_DIMENSION);                         \
-        offless_priv_query(OFFLESS_PRIV_FORM(v), OFFLESS_PRIV_WORDS_OF(v),    \
-                           OFFLESS_PRIV_INDEX(d).value, site);                \
+#define OFFLESS_PRIV_DIM_AS(v, a, d, site)                                          \
+    __extension__({                                                                 \
+        _Static_assert(OFFLESS_PRIV_IS_VIEW(a), OFFLESS_PRIV_NOT_VIEW);             \
+        const __auto_type v = OFFLESS_PRIV_VIEW(a);                                 \
+        _Static_assert((uint64_t)OFFLESS_PRIV_IF_CONSTANT(d) <                      \
+                               (uint64_t)OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(v)) || \
+                           OFFLESS_PRIV_CODE(v) == OFFLESS_PRIV_MISTAKEN_CODE,      \
+                       OFFLESS_PRIV_WRONG_DIMENSION);                               \
+        offless_priv_query(OFFLESS_PRIV_FORM(v), OFFLESS_PRIV_WORDS_OF(v),          \
+                           OFFLESS_PRIV_INDEX(d).value, site);                      \
     })
 
 #define OFFLESS_PRIV_REGION(a) offless_priv_region_of(OFFLESS_PRIV_ERASED(a))

@@ -72,7 +72,8 @@ template <int64_t constant, class View>
 OFFLESS_PRIV_METHOD offless_dim offless_priv_dim_of(const View &v, offless_priv_index d,
                                                     offless_priv_site site)
 {
-    static_assert(constant >= 0 && constant < OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(v)),
+    static_assert((constant >= 0 && constant < OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(v))) ||
+                      OFFLESS_PRIV_IS_MISTAKEN(v),
                   OFFLESS_PRIV_WRONG_DIMENSION);
     const offless_priv_form form = OFFLESS_PRIV_FORM_IN(OFFLESS_PRIV_TAG(v));
     return offless_priv_query(&form, v.offless_priv_words(), d.value, site);
@@ -82,8 +83,9 @@ OFFLESS_PRIV_METHOD offless_dim offless_priv_dim_of(const View &v, offless_priv_
 #else
 #define OFFLESS_PRIV_IF_CONSTANT(d) (__builtin_constant_p(d) ? (int64_t)(d) : 0)
 #endif
-#define OFFLESS_PRIV_DIM(a, d, site) \
-    offless_priv_dim_of<OFFLESS_PRIV_IF_CONSTANT(d)>(a, OFFLESS_PRIV_INDEX(d), site)
+#define OFFLESS_PRIV_DIM(a, d, site)                                                              \
+    offless_priv_dim_of<OFFLESS_PRIV_IF_CONSTANT(d)>(OFFLESS_PRIV_VIEW(a), OFFLESS_PRIV_INDEX(d), \
+                                                     site)
 
 template <class Element>
 OFFLESS_PRIV_METHOD offless_region offless_priv_blank_of(Element *, int rank)
@@ -101,14 +103,14 @@ template <class View> OFFLESS_PRIV_METHOD offless_region offless_priv_region_of(
     return offless_priv_to_region(&form, offless_priv_unconst(v.data), v.offless_priv_words(),
                                   OFFLESS_PRIV_BLANK(v));
 }
-#define OFFLESS_PRIV_REGION(a) offless_priv_region_of(a)
+#define OFFLESS_PRIV_REGION(a) offless_priv_region_of(OFFLESS_PRIV_VIEW(a))
 
 template <class View> OFFLESS_PRIV_METHOD offless_priv_result offless_priv_whole_of(const View &v)
 {
     return offless_priv_whole(offless_priv_region_of(v), OFFLESS_PRIV_CODE(v),
                               v.offless_priv_words());
 }
-#define OFFLESS_PRIV_WHOLE(a) offless_priv_whole_of(a)
+#define OFFLESS_PRIV_WHOLE(a) offless_priv_whole_of(OFFLESS_PRIV_VIEW(a))
 
 template <class View>
 OFFLESS_PRIV_METHOD offless_status offless_priv_store_in(View *out, void *pairs,

@@ -37,7 +37,8 @@ typedef struct offless_priv_facts {
 #define OFFLESS_PRIV_FACTS(a) OFFLESS_PRIV_FACTS_AS(OFFLESS_PRIV_FRESH, OFFLESS_PRIV_FRESH, a)
 #define OFFLESS_PRIV_FACTS_AS(facts, pointer, a)                                               \
     __extension__({                                                                            \
-        typedef __typeof__(a) *pointer;                                                        \
+        _Static_assert(OFFLESS_PRIV_IS_VIEW(a), OFFLESS_PRIV_NOT_VIEW);                        \
+        typedef __typeof__(OFFLESS_PRIV_VIEW(a)) *pointer;                                     \
         static const offless_priv_facts facts = {                                              \
             OFFLESS_PRIV_FORM_IN(((pointer)0)->offless_priv_tag), sizeof *((pointer)0)->data,  \
             OFFLESS_PRIV_TYPE(((pointer)0)->data), OFFLESS_PRIV_IS_CONST(((pointer)0)->data)}; \
@@ -77,6 +78,15 @@ OFFLESS_PRIV_INLINE offless_priv_result offless_priv_whole_of(const void *view,
                               offless_priv_words_of(view, facts->form.code));
 }
 
+/* What an `unsigned` index means in a dimension that starts at `first`: see index.h. */
+OFFLESS_PRIV_INLINE int64_t offless_priv_unsigned_index(uint32_t index, uint32_t code,
+                                                        int64_t first)
+{
+    return OFFLESS_PRIV_HAS(code, OFFLESS_WIDE)
+               ? offless_priv_meant(offless_priv_make_index(index, OFFLESS_PRIV_UNSIGNED32), first)
+               : (int32_t)index;
+}
+
 /* In elements, from `data` to the element at these indices. */
 OFFLESS_PRIV_INLINE int64_t offless_priv_offset_of(const void *view, const offless_priv_form *form,
                                                    const offless_priv_index *indices,
@@ -85,12 +95,17 @@ OFFLESS_PRIV_INLINE int64_t offless_priv_offset_of(const void *view, const offle
     const void *const words = offless_priv_words_of(view, form->code);
     offless_priv_check_data(form->code, offless_priv_data_of(view), words, site);
     int64_t offset = 0;
-    OFFLESS_PRIV_FOR_DIMS (d, OFFLESS_PRIV_RANK(form->code))
-        offset +=
-            offless_priv_term64(form->code,
-                                offless_priv_dim(form->code, words, d, form->fixed[d].first,
-                                                 form->fixed[d].length, form->fixed[d].stride),
-                                d, indices[d], site);
+    OFFLESS_PRIV_FOR_DIMS (d, OFFLESS_PRIV_RANK(form->code)) {
+        const offless_dim dim = offless_priv_dim(form->code, words, d, form->fixed[d].first,
+                                                 form->fixed[d].length, form->fixed[d].stride);
+        const int64_t index =
+            indices[d].kind == OFFLESS_PRIV_UNSIGNED32
+                ? offless_priv_unsigned_index((uint32_t)indices[d].value, form->code, dim.first)
+                : indices[d].value;
+        if (site.checks && OFFLESS_PRIV_IS_OUTSIDE(index, dim.first, dim.length))
+            offless_priv_fail64(site.text, index, dim.first, dim.length, d);
+        offset += (index - dim.first) * dim.stride;
+    }
     return offset;
 }
 

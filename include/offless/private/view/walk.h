@@ -83,7 +83,7 @@ OFFLESS_PRIV_INLINE offless_priv_box offless_priv_enter(offless_priv_box box, ui
         offless_priv_share_z(&box, rank);
     return box;
 }
-#define OFFLESS_PRIV_ENTER(box, a, site) offless_priv_enter(box, OFFLESS_PRIV_CODE(a), site)
+#define OFFLESS_PRIV_ENTER(box, a, site) offless_priv_enter(box, OFFLESS_PRIV_VIEW_CODE(a), site)
 #else
 #define OFFLESS_PRIV_ENTER(box, a, site) box
 #define OFFLESS_PRIV_OPAQUE(position) position
@@ -99,32 +99,32 @@ OFFLESS_PRIV_INLINE offless_priv_box offless_priv_enter(offless_priv_box box, ui
 #define OFFLESS_PRIV_GRID(v, a, site, box, ...) \
     OFFLESS_PRIV_GRID_AS(v, a, OFFLESS_PRIV_ENTER(box, a, site), __VA_ARGS__)
 /* clang-format off */
-#define OFFLESS_PRIV_GRID_AS(v, a, box, ...)                                                      \
-    for (offless_priv_box v = (OFFLESS_PRIV_REQUIRE(                                              \
-             OFFLESS_PRIV_COUNT(__VA_ARGS__) == OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(a)),          \
-             OFFLESS_PRIV_WRONG_COUNT), box);                                                     \
-         !v.done;)                                                                                \
-        for (OFFLESS_PRIV_TYPEOF(OFFLESS_PRIV_TAG(a)) v##_tag = OFFLESS_PRIV_NULL; !v.done;       \
-             v.done = v##_tag == OFFLESS_PRIV_NULL)                                               \
-            OFFLESS_PRIV_EACH(OFFLESS_PRIV_LEVEL, v, __VA_ARGS__)                                 \
-                for (const OFFLESS_PRIV_STEP(v)                                                   \
-                         OFFLESS_PRIV_EACH(OFFLESS_PRIV_BIND, v, __VA_ARGS__) v##_end = 0;        \
-                     OFFLESS_PRIV_EACH(OFFLESS_PRIV_USE, v, __VA_ARGS__) (void)v##_end,           \
+#define OFFLESS_PRIV_GRID_AS(v, a, box, ...)                                                    \
+    for (offless_priv_box v = (OFFLESS_PRIV_REQUIRE(                                            \
+             OFFLESS_PRIV_COUNT(__VA_ARGS__) == OFFLESS_PRIV_RANK(OFFLESS_PRIV_VIEW_CODE(a)) || \
+             OFFLESS_PRIV_IS_MISTAKEN(a), OFFLESS_PRIV_WRONG_COUNT), box);                      \
+         !v.done;)                                                                              \
+        for (OFFLESS_PRIV_TYPEOF(OFFLESS_PRIV_TAG(OFFLESS_PRIV_VIEW(a))) v##_tag =              \
+                 OFFLESS_PRIV_NULL; !v.done; v.done = v##_tag == OFFLESS_PRIV_NULL)             \
+            OFFLESS_PRIV_EACH(OFFLESS_PRIV_LEVEL, v, __VA_ARGS__)                               \
+                for (const OFFLESS_PRIV_STEP(v)                                                 \
+                         OFFLESS_PRIV_EACH(OFFLESS_PRIV_BIND, v, __VA_ARGS__) v##_end = 0;      \
+                     OFFLESS_PRIV_EACH(OFFLESS_PRIV_USE, v, __VA_ARGS__) (void)v##_end,         \
                      v.in_body = !v.in_body, v.in_body;)
 #define OFFLESS_PRIV_STEP(v) OFFLESS_PRIV_TYPEOF(v##_tag->index)
 #define OFFLESS_PRIV_COUNTER(v) OFFLESS_PRIV_TYPEOF(v##_tag->unsigned_index)
-#define OFFLESS_PRIV_LEVEL(v, level, name)                                                        \
-    OFFLESS_PRIV_ROLLED                                                                           \
-    for (OFFLESS_PRIV_STEP(v) v##_##level =                                                       \
-             (OFFLESS_PRIV_STEP(v))OFFLESS_PRIV_START(OFFLESS_PRIV_COUNTER(v), v, level);         \
-         v.position[level] = v##_##level, !v.in_body &&                                           \
-             OFFLESS_PRIV_BELOW(OFFLESS_PRIV_COUNTER(v), v##_##level, v.length[level]);           \
-         v##_##level = (OFFLESS_PRIV_STEP(v))                                                     \
+#define OFFLESS_PRIV_LEVEL(v, level, name)                                                \
+    OFFLESS_PRIV_ROLLED                                                                   \
+    for (OFFLESS_PRIV_STEP(v) v##_##level =                                               \
+             (OFFLESS_PRIV_STEP(v))OFFLESS_PRIV_START(OFFLESS_PRIV_COUNTER(v), v, level); \
+         v.position[level] = v##_##level, !v.in_body &&                                   \
+             OFFLESS_PRIV_BELOW(OFFLESS_PRIV_COUNTER(v), v##_##level, v.length[level]);   \
+         v##_##level = (OFFLESS_PRIV_STEP(v))                                             \
              OFFLESS_PRIV_NEXT(OFFLESS_PRIV_COUNTER(v), v, level, v##_##level))
-#define OFFLESS_PRIV_BIND(v, after, name)                                                         \
-    name = (OFFLESS_PRIV_STEP(v))v.first[OFFLESS_PRIV_LEVEL_OF(v, after)] +                       \
+#define OFFLESS_PRIV_BIND(v, after, name)                                   \
+    name = (OFFLESS_PRIV_STEP(v))v.first[OFFLESS_PRIV_LEVEL_OF(v, after)] + \
            OFFLESS_PRIV_OPAQUE((OFFLESS_PRIV_STEP(v))v.position[OFFLESS_PRIV_LEVEL_OF(v, after)]),
-#define OFFLESS_PRIV_LEVEL_OF(v, after)                                                           \
+#define OFFLESS_PRIV_LEVEL_OF(v, after) \
     offless_priv_level_from_end(OFFLESS_PRIV_CODE_IN(v##_tag), after)
 /* clang-format on */
 #define OFFLESS_PRIV_USE(v, after, name) (void)(name),

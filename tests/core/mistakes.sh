@@ -1,0 +1,66 @@
+# The usual mistakes give short errors, of which the first says what is wrong.
+. "$srcdir/tests/support/tap.sh"
+
+# Every message of a compiler, about a file with one kernel and one statement.
+# errors COMPILER STATEMENT [PARAMETER] [BODY]
+errors() {
+    cat >"$work/mistake.c" <<END
+#include <offless/offless.h>
+OFFLESS_ARRAY(cube, double, OFFLESS_ANY, OFFLESS_ANY, OFFLESS_FROM(1));
+OFFLESS_ARRAY(const_cube, const double, OFFLESS_ANY, OFFLESS_ANY, OFFLESS_FROM(1));
+#if $([ -n "${3:-}" ] && echo 1 || echo 0)
+#include <offless/kernel.h>
+OFFLESS_KERNEL(relax, (i, j, k), OFFLESS_OUT(cube, out), ${3:-}) { ${4:-}; }
+#endif
+void f(cube a, const_cube c, double *p, offless_region r, int i) { $2; }
+END
+    ! $1 -I"$srcdir/include" "$work/mistake.c" 2>&1
+}
+
+# explained PATTERN STATEMENT [PARAMETER] [BODY]: by every compiler.
+explained() {
+    local compiler text first lines
+    for compiler in "${compilers[@]}"; do
+        text=$(errors "$compiler" "${@:2}") || { echo "$compiler: compiled"; return 1; }
+        first=$(grep -m 1 'error' <<<"$text")
+        lines=$(wc -l <<<"$text")
+        grep -Eq "$1" <<<"$first" && [ "$lines" -lt 100 ] ||
+            { echo "$compiler: $lines lines: ${first:0:300}"; return 1; }
+    done
+}
+
+compilers=("$CC -std=c11 -fsyntax-only")
+! command -v clang >/dev/null || compilers+=("clang -std=c11 -fsyntax-only")
+! command -v g++ >/dev/null || compilers+=("g++ -x c++ -std=c++17 -fsyntax-only")
+
+# Each line: the name, the statement, the kernel's parameter and its body, and the first error.
+try() {
+    local name statement parameter body pattern
+    while IFS='|' read -r name statement parameter body pattern; do
+        check "$name" explained "$pattern" "$statement" "$parameter" "$body"
+    done
+}
+
+try <<'END'
+a region for an array|OFFLESS_AT(r, i, i, i) = 0|||must be an array
+the bound of a pointer|(void)OFFLESS_LAST(p, 1)|||must be an array
+a pointer as a region|(void)OFFLESS_REGION(p)|||must be an array
+a loop over a pointer|OFFLESS_FOR (j, p, 0) {}|||must be an array
+a grid loop over a region|OFFLESS_GRID_FOR (r, x, y, z) {}|||must be an array
+a slice of a pointer|(void)OFFLESS_SLICE(&a, p, 1, 2, 1, 2, 1, 2)|||must be an array
+too many indices|OFFLESS_AT(a, i, i, i, i) = 0|||number of indices
+a kernel's reach of the wrong length||OFFLESS_IN(cube, u, OFFLESS_REACH(1, 2))||the reach of u
+END
+
+# These go to nvcc too, which is slow.
+[ -z "$NVCC" ] || compilers+=("$NVCC -x cu -std=c++17 -cuda -o $work/out")
+try <<'END'
+a pointer for an array|OFFLESS_AT(p, i, i, i) = 0|||must be an array
+too few indices|OFFLESS_AT(a, i, i) = 0|||number of indices
+a floating index|OFFLESS_AT(a, i, i, 0.5) = 0|||must be an integer
+a write to a const array|OFFLESS_AT(c, i, i, i) = 0|||read-only|modifiable
+a write to a kernel's input||OFFLESS_IN(cube, u)|OFFLESS_AT(u, i, j, k) = 0|read-only|modifiable
+a pointer as a kernel's argument|(void)relax(OFFLESS_OVER(1, 2, 1, 2, 1, 2), a, p, 0)|OFFLESS_IN(cube, u)||incompatible type|convert
+a pointer as a kernel's array parameter||OFFLESS_IN(double *, u)||must be an array
+END
+finish
