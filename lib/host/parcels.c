@@ -50,6 +50,33 @@ static void flip(const offless_priv_ghosted *field, const offless_priv_parcel *p
     }
 }
 
+/* Whether a parcel is a plain copy of a large face across the fastest dimension. */
+static bool is_strided_face(const offless_priv_parcel *parcel)
+{
+    return parcel->count >= TILE && parcel->leg[0].length < SHORT_ROW && !parcel->flipped &&
+           (parcel->kind == PARCEL_PACK || parcel->kind == PARCEL_UNPACK ||
+            parcel->kind == PARCEL_LOCAL);
+}
+
+/* The first other face of the field that runs through the same rows as this one, if it is a face.
+ */
+static const offless_priv_parcel *opposite_of(const offless_priv_parcels *list,
+                                              const offless_priv_parcel *parcel)
+{
+    const offless_priv_parcel *const siblings = &list->parcels[parcel->first_sibling];
+    for (int k = 0; k < parcel->siblings && is_strided_face(parcel); k++) {
+        const offless_priv_parcel *const other = &siblings[k];
+        bool alike = other != parcel && other->kind == parcel->kind && is_strided_face(other);
+        for (int level = 0; level < OFFLESS_MAX_RANK && alike; level++) {
+            const offless_priv_leg a = parcel->leg[level], b = other->leg[level];
+            alike = a.length == b.length && a.step == b.step && (level == 0 || a.to == b.to);
+        }
+        if (alike)
+            return other;
+    }
+    return NULL;
+}
+
 offless_status offless_priv_host_parcels(const offless_priv_ghosted *fields, int count,
                                          const offless_priv_parcels *list, char *buffer,
                                          offless_stream stream)
@@ -59,6 +86,17 @@ offless_status offless_priv_host_parcels(const offless_priv_ghosted *fields, int
         const offless_priv_parcel *const parcel = &list->parcels[k];
         const offless_priv_ghosted *const field = &fields[parcel->field];
         const offless_priv_plan plan = plan_of(field, parcel, buffer);
+        /* Opposite faces share their cache lines, so the first of a pair takes the other along. */
+        const offless_priv_parcel *const other = opposite_of(list, parcel);
+        if (other != NULL && opposite_of(list, other) == parcel) {
+            const offless_priv_plan second = plan_of(field, other, buffer);
+            const step both[] = {
+                {STEP_COPY, 0, {0, 0}},
+                {STEP_COPY, 0, {second.data[0] - plan.data[0], second.data[1] - plan.data[1]}}};
+            if (parcel < other)
+                offless_priv_host_steps(&field->elements, plan, both, 2);
+            continue;
+        }
         step s = {STEP_COPY, 0, {0, 0}};
         if (parcel->kind == PARCEL_ADD)
             s.kind = parcel->flipped ? STEP_SUBTRACT : STEP_ADD;

@@ -3,9 +3,6 @@
 /* Elements in a stretch of a strided row: few enough that the lines they touch stay in cache. */
 #define STRETCH 32
 
-/* A shorter row is not worth a loop of its own. */
-#define SHORT_ROW 8
-
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 ALWAYS_INLINE void each_unit(unit_run run, step_kind kind, uint64_t value, unsigned number,

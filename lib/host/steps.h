@@ -5,6 +5,9 @@
 #include "lib/plan/ghosts.h"
 #include "run.h"
 
+/* A shorter row is not worth a loop of its own. */
+#define SHORT_ROW 8
+
 typedef enum step_kind {
     STEP_COPY,    /* to = from */
     STEP_SET,     /* to = value */

@@ -24,5 +24,5 @@ check_with "$MPIRUN" MPI "datatypes on 2 ranks" run_mpi 2 "$program" datatypes
 check_with "$MPIRUN" MPI "a CUDA failure on one of 3 ranks" run_mpi 3 "$program" failure-device
 check_with "$MPIRUN" MPI "the example runs on 3 ranks" run_mpi 3 "$builddir/doc/examples/mpi"
 check_with "$MPIRUN" MPI "the benchmark of the exchange verifies on 4 ranks" \
-    run_mpi 4 "$builddir/bench/offless-exchange" host 4
+    run_mpi 4 "$builddir/bench/offless-exchange" host 16
 finish
