@@ -71,6 +71,7 @@ static inline size_t offless_priv_nc_choose_tiles(offless_priv_nc_transfer *t, s
         chunk[axis] = chunk[axis] != 0 ? chunk[axis] : 1;
         elements *= chunk[axis] < slab->count[axis] ? chunk[axis] : slab->count[axis];
     }
+    /* NOLINTBEGIN(clang-analyzer-core.DivideZero): the slab has elements. */
     for (int axis = axes - 1; axis >= 0; axis--) {
         const size_t count = slab->count[axis];
         const size_t others = elements / (chunk[axis] < count ? chunk[axis] : count);
@@ -80,6 +81,7 @@ static inline size_t offless_priv_nc_choose_tiles(offless_priv_nc_transfer *t, s
         t->step[axis] = all ? count : (chunks != 0 ? chunks : 1) * chunk[axis];
         elements = others * (t->step[axis] < count ? t->step[axis] : count);
     }
+    /* NOLINTEND(clang-analyzer-core.DivideZero) */
     return elements;
 }
 
@@ -146,7 +148,12 @@ static inline offless_status offless_priv_nc_convert(const offless_priv_nc_trans
     const offless_type type = dense->type;
     const size_t count = t->elements == t->bytes ? 0 : (size_t)offless_region_count(*dense);
     const size_t size = offless_type_size(coding.stored);
-    for (size_t k = 0; k < count; k++) {
+    size_t k = 0;
+    if (!coding.packed && coding.marks == 0)
+        k = t->writing
+                ? offless_priv_nc_convert_reals(coding.stored, t->bytes, type, t->elements, count)
+                : offless_priv_nc_convert_reals(type, t->elements, coding.stored, t->bytes, count);
+    for (; k < count; k++) {
         char *const element = t->elements + k * dense->element_size;
         char *const bytes = t->bytes + k * size;
         const offless_priv_nc_number value =

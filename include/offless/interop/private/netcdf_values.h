@@ -114,13 +114,18 @@ static inline offless_priv_nc_number offless_priv_nc_load(offless_type type, con
     return number;
 }
 
+/* False for a finite value that would round to an infinity. */
+static inline bool offless_priv_nc_fits_float(double value)
+{
+    return __builtin_fabs(value) < 0x1.ffffffp127 || !OFFLESS_PRIV_NC_IS_FINITE(value);
+}
+
 /* Whether the type can hold the number, which it then makes exact if the type is an integer. */
 static inline bool offless_priv_nc_fits(offless_type type, offless_priv_nc_number *number)
 {
     const double real = number->real;
     if (offless_priv_nc_is_real(type))
-        return type == OFFLESS_DOUBLE || !OFFLESS_PRIV_NC_IS_FINITE(real) ||
-               __builtin_fabs(real) < 0x1.ffffffp127;
+        return type == OFFLESS_DOUBLE || offless_priv_nc_fits_float(real);
     if (!number->is_integer) {
         if (!OFFLESS_PRIV_NC_IS_FINITE(real) || real < -0x1p63 || real >= 0x1p64)
             return false;
@@ -150,6 +155,22 @@ static inline bool offless_priv_nc_store(offless_type type, void *to, offless_pr
         OFFLESS_PRIV_NC_TYPES(OFFLESS_PRIV_NC_STORE_CASE)
     default: return false;
     }
+}
+
+/* The usual conversions, between float and double, at speed. Gives how many it made: it stops at a
+ * value that does not fit, and for other types makes none. */
+static inline size_t offless_priv_nc_convert_reals(offless_type to_type, void *to,
+                                                   offless_type from_type, const void *from,
+                                                   size_t count)
+{
+    size_t k = 0;
+    if (to_type == OFFLESS_DOUBLE && from_type == OFFLESS_FLOAT)
+        for (; k < count; k++)
+            ((double *)to)[k] = (double)((const float *)from)[k];
+    if (to_type == OFFLESS_FLOAT && from_type == OFFLESS_DOUBLE)
+        for (; k < count && offless_priv_nc_fits_float(((const double *)from)[k]); k++)
+            ((float *)to)[k] = (float)((const double *)from)[k];
+    return k;
 }
 
 /* ---- How a variable's attributes change its values ---- */
