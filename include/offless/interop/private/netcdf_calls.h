@@ -9,9 +9,8 @@
 static inline offless_status offless_priv_nc_admit(const offless_priv_nc_call *call,
                                                    const offless_region *a, bool written)
 {
-    char who[NC_MAX_NAME + 64];
-    (void)snprintf(who, sizeof who, "%s: `%s`", call->who, call->name);
-    OFFLESS_PRIV_NC_TRY(offless_priv_acquire(who, a, written));
+    OFFLESS_PRIV_NC_TRY(
+        offless_priv_nc_relay(call, offless_priv_acquire("bad argument", a, written)));
     return offless_priv_nc_check_type(call, a->type);
 }
 
