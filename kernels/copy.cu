@@ -159,10 +159,13 @@ static bool arrange_tiles(tiling *t)
         return false;
     for (int d = across; d > 1; d--)
         offless_priv_swap_dims(plan, d, d - 1);
-    /* Tiles that read the same lines run together. */
+    /* Tiles that read or write the same lines run together. */
+    const bool short_rows = plan->length[0] * plan->stride[0][0] < LINE;
     t->first_outer = 2;
     for (int d = 2; d < plan->rank; d++)
-        if (offless_priv_magnitude(plan->stride[1][d]) < offless_priv_magnitude(plan->stride[1][1]))
+        if (offless_priv_magnitude(plan->stride[1][d]) <
+                offless_priv_magnitude(plan->stride[1][1]) ||
+            (short_rows && plan->stride[0][d] < LINE))
             offless_priv_swap_dims(plan, d, t->first_outer++);
     return true;
 }

@@ -43,9 +43,17 @@ static offless_status launch_fill(const offless_priv_plan *plan, const void *uni
 #define SHORTEST_CHUNKED 192
 #define CHUNKS_EACH 4
 
+/* Memory must read a sector that is only partly written, and a few reads among many writes slow
+ * them all. So from this many bytes, in rows of at least so many, the ends get their own launch. */
+#define SPLIT_BYTES ((int64_t)32 << 20)
+#define SPLIT_ROW 512
+
+enum row_part { WHOLE_ROWS, MIDDLES, ENDS };
+
 struct patterning {
     walk w; /* A share is a chunk, counted from the sector in which its row starts. */
-    uint32_t row_bytes;
+    row_part part;
+    int row_bytes;
     divisor period;
     uint32_t words[(LONGEST_PERIOD + WIDEST_UNIT) / 4 + 1]; /* The value, repeated. */
 };
@@ -65,14 +73,21 @@ static __global__ void __launch_bounds__(THREADS) fill_chunks(const __grid_const
             return;
         const share s = share_of<uint4>(p.w, n);
         char *const row = p.w.data[0] + s.offset[0];
-        const int at = (int)(s.position * WIDEST_UNIT) - (int)((uintptr_t)row % SECTOR);
+        const int before = (int)((uintptr_t)row & (SECTOR - 1));
+        int from_sector = (int)s.position * WIDEST_UNIT;
+        if (p.part == ENDS && from_sector >= SECTOR)
+            from_sector += ((before + p.row_bytes - 1) & -SECTOR) - SECTOR;
+        const int at = from_sector - before, sector_at = (from_sector & -SECTOR) - before;
+        const bool in_middle = sector_at >= 0 && sector_at + SECTOR <= p.row_bytes;
+        if (p.part == (in_middle ? ENDS : MIDDLES))
+            continue;
         uint32_t ahead = at + SECTOR * p.period.value;
         const uint32_t phase = take_digit(&ahead, p.period);
         uint32_t chunk[4];
 #pragma unroll
         for (int k = 0; k < 4; k++)
             chunk[k] = __funnelshift_r(words[phase / 4 + k], words[phase / 4 + k + 1], phase * 8);
-        if (at >= 0 && at + WIDEST_UNIT <= (int)p.row_bytes) {
+        if (at >= 0 && at + WIDEST_UNIT <= p.row_bytes) {
             *(uint4 *)(row + at) = make_uint4(chunk[0], chunk[1], chunk[2], chunk[3]);
             continue;
         }
@@ -80,9 +95,31 @@ static __global__ void __launch_bounds__(THREADS) fill_chunks(const __grid_const
         memcpy(units, chunk, sizeof units);
 #pragma unroll
         for (int k = 0; k < WIDEST_UNIT / (int)sizeof(Unit); k++)
-            if ((uint32_t)(at + k * (int)sizeof(Unit)) < p.row_bytes)
+            if ((uint32_t)(at + k * (int)sizeof(Unit)) < (uint32_t)p.row_bytes)
                 ((Unit *)(row + at))[k] = units[k];
     }
+}
+
+static bool splits(const offless_priv_plan *plan)
+{
+    const int64_t row = plan->length[0] * plan->unit;
+    return plan->rank > 1 && row >= SPLIT_ROW &&
+           (misalignment(plan, SECTOR) != 0 || row % SECTOR != 0) &&
+           offless_priv_units(plan) * plan->unit >= SPLIT_BYTES;
+}
+
+static offless_status launch_part(patterning p, offless_priv_plan plan, row_part part,
+                                  int64_t aligned_to, offless_stream stream)
+{
+    p.part = part;
+    p.row_bytes = (int)(plan.length[0] * plan.unit);
+    const int64_t sectors =
+        part == ENDS ? 2 : divide_up(p.row_bytes + misalignment(&plan, SECTOR), SECTOR);
+    plan.length[0] = sectors * (SECTOR / WIDEST_UNIT);
+    plan.stride[0][0] = 0;
+    p.w = walk_of(&plan, 1, false);
+    return launch(FOR_UNIT(fill_chunks, aligned_to), "the fill kernel",
+                  divide_up(p.w.shares, THREADS * CHUNKS_EACH), THREADS, p, stream);
 }
 
 static offless_status launch_chunks(const offless_priv_plan *plan, const unsigned char *value,
@@ -96,13 +133,9 @@ static offless_status launch_chunks(const offless_priv_plan *plan, const unsigne
     /* Pieces are cut at multiples of the widest unit, and so stay aligned. */
     const int64_t most = LAUNCH_UNITS / plan->unit / WIDEST_UNIT * WIDEST_UNIT;
     for (int64_t n = 0; offless_priv_piece(&piece, plan, most, n); n++) {
-        p.row_bytes = (uint32_t)(piece.length[0] * piece.unit);
-        const int64_t sectors = divide_up(p.row_bytes + misalignment(&piece, SECTOR), SECTOR);
-        piece.length[0] = sectors * (SECTOR / WIDEST_UNIT);
-        piece.stride[0][0] = 0;
-        p.w = walk_of(&piece, 1, false);
-        TRY(launch(FOR_UNIT(fill_chunks, aligned_to), "the fill kernel",
-                   divide_up(p.w.shares, THREADS * CHUNKS_EACH), THREADS, p, stream));
+        TRY(launch_part(p, piece, splits(&piece) ? MIDDLES : WHOLE_ROWS, aligned_to, stream));
+        if (splits(&piece))
+            TRY(launch_part(p, piece, ENDS, aligned_to, stream));
     }
     return OFFLESS_OK;
 }
@@ -151,8 +184,8 @@ offless_status offless_priv_cuda_fill(const offless_priv_plan *plan, const void 
     offless_priv_plan all = *plan;
     offless_priv_align_unit(&all, WIDEST_UNIT);
     const bool repeats = period != 0 && period <= (size_t)all.unit;
-    if ((!repeats || all.unit < 4) && size <= LONGEST_PERIOD && plan->stride[0][0] == plan->unit &&
-        plan->length[0] * plan->unit >= SHORTEST_CHUNKED)
+    if ((!repeats || all.unit < 4 || splits(plan)) && size <= LONGEST_PERIOD &&
+        plan->stride[0][0] == plan->unit && plan->length[0] * plan->unit >= SHORTEST_CHUNKED)
         return launch_chunks(plan, bytes, all.unit, stream);
     if (repeats) {
         unsigned char unit[WIDEST_UNIT];

@@ -102,32 +102,27 @@ static inline walk walk_along(const offless_priv_plan *plan, int depth, int deep
     return w;
 }
 
-/* The walk that suits a plan whose first operand is written. */
-static inline walk walk_to_write(const offless_priv_plan *plan, int depth)
+/* Whether the first operand has a gap in most of its sectors. */
+static inline bool has_gaps(const offless_priv_plan *plan)
+{
+    int64_t run = plan->unit;
+    for (int d = 0; d < plan->rank && plan->stride[0][d] == run; d++)
+        run *= plan->length[d];
+    return run < SECTOR;
+}
+
+/* Shares are spread along the dimension that leaves the fewest threads idle, and gives them long
+ * runs. */
+static inline walk walk_spread(const offless_priv_plan *plan, int depth)
 {
     const walk rows = walk_of(plan, depth, true);
-    const int64_t units = offless_priv_units(plan);
-    if (units <= FEW_UNITS || plan->rank == 1)
-        return rows;
-
-    /* If the source runs across the rows, a thread reads a run of it, and so uses what it fetches.
-     * Nearer than a warp's width, the neighbouring threads do that. A row that is only the parts of
-     * an element does not count. */
-    const int first = plan->length[0] * offless_priv_magnitude(plan->stride[1][0]) < SECTOR;
-    const int across = offless_priv_fastest_read(plan, first);
-    int64_t inner[PLAN_RANK] = {1};
-    for (int d = 1; d < plan->rank; d++)
-        inner[d] = inner[d - 1] * plan->length[d - 1];
-    if (across != first && inner[across] >= 32 && depth > 1)
-        return walk_along(plan, depth, across, true);
-
-    /* Otherwise the dimension that leaves the fewest threads idle, and gives them long runs. */
-    const double used = (double)units / ((double)rows.shares * depth);
+    const double used = (double)offless_priv_units(plan) / ((double)rows.shares * depth);
     double best = rows.apart * plan->unit >= 2 * LINE ? 1.25 * used : depth == 1 ? used : used / 2;
     int deep = 0;
-    for (int d = 1; d < plan->rank; d++) {
+    int64_t inner = plan->length[0];
+    for (int d = 1; d < plan->rank; inner *= plan->length[d++]) {
         const int64_t count = divide_up(plan->length[d], depth);
-        const double run = (double)(inner[d] * count) / THREADS;
+        const double run = (double)(inner * count) / THREADS;
         const double merit =
             (double)plan->length[d] / (double)(count * depth) * (run < 1 ? run : 1);
         if (merit > best) {
@@ -136,6 +131,36 @@ static inline walk walk_to_write(const offless_priv_plan *plan, int depth)
         }
     }
     return deep == 0 ? rows : walk_along(plan, depth, deep, false);
+}
+
+/* The walk that suits a plan whose first operand is written. */
+static inline walk walk_to_write(const offless_priv_plan *plan, int depth)
+{
+    if (offless_priv_units(plan) <= FEW_UNITS)
+        return walk_of(plan, depth, true);
+
+    /* Whether the source runs across the rows, and further than the threads of a warp lie apart. A
+     * row that is only the parts of an element does not count. */
+    const int first =
+        plan->rank > 1 && plan->length[0] * offless_priv_magnitude(plan->stride[1][0]) < SECTOR;
+    const int across = offless_priv_fastest_read(plan, first);
+    int64_t inner = 1;
+    for (int d = 0; d < across; d++)
+        inner *= plan->length[d];
+    if (across == first || inner < 32 || depth == 1) {
+        /* Where most sectors are only partly written, it is memory that waits and not the threads,
+         * and it does best with few places open at once. */
+        return walk_spread(plan, has_gaps(plan) && depth > 1 ? depth / 2 : depth);
+    }
+
+    /* So that what is fetched is used, a thread reads a run of the source, or if that would leave
+     * most of its share empty, neighbouring threads do. */
+    if (2 * plan->length[across] > depth || plan->length[across] > plan->unit)
+        return walk_along(plan, depth, across, true);
+    offless_priv_plan turned = *plan;
+    for (int d = across; d > first; d--)
+        offless_priv_swap_dims(&turned, d, d - 1);
+    return walk_spread(&turned, depth);
 }
 
 struct share {

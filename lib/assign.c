@@ -103,7 +103,7 @@ static offless_status run_steps(const offless_priv_assignment *piece, const step
 static offless_status run_in_pieces(const offless_priv_assignment *a, steps s, int direction,
                                     offless_stream stream)
 {
-    offless_priv_pieces pieces = offless_priv_pieces_of(&a->plan, OVERLAP_BYTES, direction);
+    offless_priv_series pieces = offless_priv_series_of(&a->plan, OVERLAP_BYTES, direction);
     offless_priv_scratch scratch;
     TRY(s.backend->borrow(&scratch, OFFLESS_DEVICE, (size_t)(pieces.most * size_of(a, s.copied)),
                           stream));

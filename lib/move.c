@@ -34,19 +34,19 @@ static offless_status run(const offless_priv_backend *backend, offless_priv_conv
     return backend->copy(&c.plan, stream);
 }
 
-offless_priv_pieces offless_priv_pieces_of(const offless_priv_plan *plan, int64_t bytes,
+offless_priv_series offless_priv_series_of(const offless_priv_plan *plan, int64_t bytes,
                                            int direction)
 {
     const int64_t units = offless_priv_units(plan);
     const int64_t fit = (bytes - 1) / plan->unit + 1;
-    offless_priv_pieces p = {plan, direction != 0 && fit < units ? fit : units, 0, direction};
+    offless_priv_series p = {plan, direction != 0 && fit < units ? fit : units, 0, direction};
     offless_priv_plan piece;
     while (direction < 0 && offless_priv_piece(&piece, plan, p.most, p.next + 1))
         p.next++;
     return p;
 }
 
-bool offless_priv_next_piece(offless_priv_plan *piece, offless_priv_pieces *p)
+bool offless_priv_next_piece(offless_priv_plan *piece, offless_priv_series *p)
 {
     if (p->next < 0 || !offless_priv_piece(piece, p->plan, p->most, p->next))
         return false;
@@ -61,7 +61,7 @@ static offless_status run_buffered(const offless_priv_backend *backend,
                                    offless_stream stream)
 {
     const int64_t unit = c->plan.unit;
-    offless_priv_pieces pieces = offless_priv_pieces_of(
+    offless_priv_series pieces = offless_priv_series_of(
         &c->plan, OVERLAP_BYTES,
         c->count == 0 ? offless_priv_safe_direction(&c->plan, unit, unit) : 0);
     offless_priv_scratch scratch;

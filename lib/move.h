@@ -22,15 +22,15 @@ offless_status offless_priv_transfer(offless_priv_conversion c, int host, bool p
 
 /* A plan's pieces of about `bytes`, taken forwards for a direction of 1 and backwards for -1. For 0
  * the one piece is the whole plan. */
-typedef struct offless_priv_pieces {
+typedef struct offless_priv_series {
     const offless_priv_plan *plan;
     int64_t most; /* The units in a piece. */
     int64_t next;
     int direction;
-} offless_priv_pieces;
+} offless_priv_series;
 
-offless_priv_pieces offless_priv_pieces_of(const offless_priv_plan *plan, int64_t bytes,
+offless_priv_series offless_priv_series_of(const offless_priv_plan *plan, int64_t bytes,
                                            int direction);
-bool offless_priv_next_piece(offless_priv_plan *piece, offless_priv_pieces *p);
+bool offless_priv_next_piece(offless_priv_plan *piece, offless_priv_series *p);
 
 #endif

@@ -3,8 +3,15 @@
 #include "sheets.h"
 #include "work.h"
 
+/* Inlined so that the types are constants, unless that would only make the compiler slow. */
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
+#define FOLDED static inline __attribute__((always_inline))
+#else
+#define FOLDED static
+#endif
+
 /* Contiguous elements are taken so many at a time that the smaller type fills a vector register. */
-RANKED int64_t batch_of(offless_type to, offless_type from)
+FOLDED int64_t batch_of(offless_type to, offless_type from)
 {
     const size_t a = offless_priv_type_size(to), b = offless_priv_type_size(from);
     return a == 1 || b == 1 ? 16 : a == 2 || b == 2 ? 8 : 4;
@@ -13,7 +20,7 @@ RANKED int64_t batch_of(offless_type to, offless_type from)
 #define ASSIGN_CASE(type, number, family, size, part, parts, name) \
     case type: ASSIGN_##family(to, out, type, part, in); break;
 
-RANKED void assign_one(offless_type to, char *out, offless_type from, const char *in)
+FOLDED void assign_one(offless_type to, char *out, offless_type from, const char *in)
 {
     switch (from) {
         OFFLESS_PRIV_TYPES(ASSIGN_CASE) /* NOLINT(bugprone-branch-clone) */
@@ -21,7 +28,7 @@ RANKED void assign_one(offless_type to, char *out, offless_type from, const char
     }
 }
 
-RANKED void assign_batch(offless_type to, char *restrict out, offless_type from,
+FOLDED void assign_batch(offless_type to, char *restrict out, offless_type from,
                          const char *restrict in)
 {
     for (size_t i = 0; i < (size_t)batch_of(to, from); i++)
@@ -29,7 +36,7 @@ RANKED void assign_batch(offless_type to, char *restrict out, offless_type from,
                    in + i * offless_priv_type_size(from));
 }
 
-RANKED void assign_rows(offless_type to, offless_type from, sheet s)
+FOLDED void assign_rows(offless_type to, offless_type from, sheet s)
 {
     const bool contiguous = s.stride[0][0] == (int64_t)offless_priv_type_size(to) &&
                             s.stride[1][0] == (int64_t)offless_priv_type_size(from) &&
@@ -52,7 +59,7 @@ RANKED void assign_rows(offless_type to, offless_type from, sheet s)
             assign_rows(to, type, *s);                           \
         break;
 
-RANKED void assign_to(offless_type to, offless_type from, const sheet *s)
+FOLDED void assign_to(offless_type to, offless_type from, const sheet *s)
 {
     switch (from) {
         OFFLESS_PRIV_TYPES(FROM_CASE)

@@ -47,6 +47,23 @@ HOST_AND_GPU(fill, agrees_with_a_loop_for_large_regions_and_on_several_threads)
     }
 }
 
+HOST_AND_GPU(fill, leaves_the_gaps_between_the_long_rows_of_a_large_array)
+{
+    arena a = arena_new(space, (size_t)36 << 20);
+    const unsigned char value[] = {1, 2, 3, 4, 5, 6, 7, 8};
+    for (size_t size = 3; size <= 8; size += 5) {
+        const int64_t shape[] = {(int64_t)(a.size / size) / 1003 - 1, 1003};
+        offless_region to = dense(a.bytes + size, OFFLESS_OPAQUE, size, 2, shape);
+        to.dim[1].length--;
+        for (size_t n = 1; n < (size_t)(shape[0] * shape[1]); n++)
+            if (n % 1003 != 0)
+                memcpy(a.model + n * size, value, size);
+        ASSERT_OK(offless_fill(to, value, NULL));
+        cr_assert(arena_matches(&a), "size %zu", size);
+    }
+    arena_free(&a);
+}
+
 Test(fill, takes_its_value_from_the_array_itself)
 {
     int a[] = {1, 2, 3, 4};

@@ -98,5 +98,15 @@ Test(threads, a_bad_number_stops_only_large_work_and_before_it_writes)
     ASSERT_REFUSED(offless_fill(large, &(int8_t){1}, NULL), OFFLESS_ERROR_ARGUMENT, "\"all\"");
     cr_assert_null(memchr(bytes, 1, 4 << 20));
     ASSERT_OK(offless_fill(DENSE(bytes, OFFLESS_INT8, 4000), &(int8_t){1}, NULL));
+
+    /* This goes from the end, where a small piece comes first. */
+    const int count = (4 << 20) + 5;
+    double *const wide = calloc((size_t)count, sizeof *wide);
+    wide[count - 1] = 7;
+    ASSERT_REFUSED(
+        offless_assign(DENSE(wide, OFFLESS_DOUBLE, count), DENSE(wide, OFFLESS_FLOAT, count), NULL),
+        OFFLESS_ERROR_ARGUMENT, "OFFLESS_THREADS");
+    cr_assert_eq(wide[count - 1], 7);
+    free(wide);
     free(bytes);
 }
