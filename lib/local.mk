@@ -44,3 +44,6 @@ lib_liboffless_la_SOURCES += kernels/fields.cuh kernels/ghosts.cu kernels/ghosts
 endif
 
 kernels/%.lo: TARGET_NVCCFLAGS = -Xcompiler=-fvisibility=hidden
+
+# Otherwise gcc will not vectorise a conversion that is beside a test for NaN.
+lib/host/%assign.lo: override CFLAGS += -fno-trapping-math

@@ -35,11 +35,13 @@ OFFLESS_PRIV_INLINE void put_float(void *out, bool is_complex, float x)
 
 OFFLESS_PRIV_INLINE void put_double(void *out, bool is_complex, double x)
 {
-    const int64_t bits = INT64_MAX;
-    double nan = 0;
-    memcpy(&nan, &bits, sizeof nan);
-    x = x != x ? nan : x;
-    memcpy(out, &x, sizeof x);
+#ifdef __CUDACC__
+    put_bits(out, 8, x != x ? (uint64_t)INT64_MAX : offless_priv_bits_of_double(x));
+#else
+    /* The same, in the form that gcc vectorises. */
+    typedef double anywhere __attribute__((may_alias, aligned(1)));
+    *(anywhere *)out = x != x ? __builtin_nan("0x7ffffffffffff") : x;
+#endif
     if (is_complex)
         put_bits((char *)out + 8, 8, 0);
 }
@@ -80,10 +82,10 @@ OFFLESS_PRIV_INLINE uint16_t float16_of_float(offless_type to, float x)
         /* The last place of 0.5F is that of a half's subnormal numbers, so adding it rounds. */
         const int32_t tiny =
             (int32_t)(offless_priv_bits_of_float(__builtin_fabsf(x) + 0.5F) & 0x7ff);
-        const int32_t normal = (size - ((127 - 15) << 23) + 0xfff + (size >> 13 & 1)) / 8192;
-        const int32_t is_tiny = -(size < (127 - 14) << 23), is_nan = -(size > 0x7f800000);
-        const int32_t half = (tiny & is_tiny) | ((normal < 0x7c00 ? normal : 0x7c00) & ~is_tiny);
-        return (uint16_t)(((half | (int32_t)(bits >> 31 << 15)) & ~is_nan) | (0x7fff & is_nan));
+        const int32_t normal = (size - ((127 - 15) << 23) + 0xfff + (size >> 13 & 1)) >> 13;
+        const int32_t half = size < (127 - 14) << 23 ? tiny : normal < 0x7c00 ? normal : 0x7c00;
+        return (uint16_t)(size > 0x7f800000 ? OFFLESS_PRIV_FLOAT16_NAN
+                                            : (uint32_t)half | bits >> 31 << 15);
     }
 #endif
     return offless_priv_float16_of_float(to, x);
