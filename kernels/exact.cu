@@ -33,33 +33,51 @@ static __device__ __forceinline__ uint32_t *word_at(unsigned k)
     return &of_lane[k][threadIdx.x % 32];
 }
 
-/* Adds an integer whose last digit is 0, or takes it away, with its least bit at that position. */
-template <int count>
-static __device__ __forceinline__ void add_integer(const uint32_t (&digit)[count],
-                                                   unsigned position, bool negative)
+/* Adds 1 or -1 to a digit, and what that carries to those above. */
+static __device__ __noinline__ void pass_on(unsigned k, int carry)
 {
-    uint32_t *word = word_at(position / 32);
-    const uint32_t flip = negative ? ~0U : 0;
-    uint64_t carry = negative;
-#pragma unroll
-    for (int i = 0; i < count; i++, word += 32) {
-        carry += __funnelshift_l(i == 0 ? 0 : digit[i - 1], digit[i], position) ^ flip;
-        carry = (carry + atomicAdd(word, (uint32_t)carry)) >> 32;
+    while (atomicAdd(word_at(k++), (uint32_t)carry) == (carry > 0 ? UINT32_MAX : 0)) {
     }
-    for (int64_t rest = (int32_t)((uint32_t)carry + flip); rest != 0; word += 32)
-        rest = (rest + atomicAdd(word, (uint32_t)rest)) >> 32;
 }
 
+/* Adds an integer whose last digit is 0, with its least bit at that position. If `flip` is all ones
+ * and not 0, takes it away, by adding its complement. */
+template <int count>
+static __device__ __forceinline__ void add_integer(const uint32_t (&digit)[count],
+                                                   unsigned position, uint32_t flip)
+{
+    uint32_t *const word = word_at(position / 32);
+    uint64_t carry = flip % 2;
+#pragma unroll
+    for (int i = 0; i < count; i++) {
+        carry += __funnelshift_l(i == 0 ? 0 : digit[i - 1], digit[i], position) ^ flip;
+        carry = (carry + atomicAdd(word + 32 * i, (uint32_t)carry)) >> 32;
+    }
+    if ((uint32_t)carry + flip != 0)
+        pass_on(position / 32 + count, (int)(flip | 1));
+}
+
+/* These two take what is not finite for a huge number. No harm is done, since it is also counted,
+ * and the digits then mean nothing. */
 static __device__ __forceinline__ void add_term(double term)
 {
     const uint64_t x = offless_priv_bits_of_double(term);
-    if (!offless_priv_exact_is_finite(x)) {
-        atomicAdd(word_at(offless_priv_exact_counter(x, 1)), 1);
-        return;
-    }
     const uint64_t integer = offless_priv_exact_integer(x);
     const uint32_t digit[] = {(uint32_t)integer, (uint32_t)(integer >> 32), 0};
-    add_integer(digit, offless_priv_exact_position(x), x >> 63);
+    add_integer(digit, offless_priv_exact_position(x), __double2hiint(term) >> 31);
+}
+
+static __device__ __forceinline__ void add_product(double a, double b)
+{
+    const uint64_t x = offless_priv_bits_of_double(a);
+    const uint64_t y = offless_priv_bits_of_double(b);
+    const unsigned __int128 product =
+        (unsigned __int128)offless_priv_exact_integer(x) * offless_priv_exact_integer(y);
+    const uint32_t digit[] = {(uint32_t)product, (uint32_t)(product >> 32),
+                              (uint32_t)(product >> 64), (uint32_t)(product >> 96), 0};
+    add_integer(digit,
+                offless_priv_exact_position(x) + offless_priv_exact_position(y) - EXACT_POINT,
+                (__double2hiint(a) ^ __double2hiint(b)) >> 31);
 }
 
 /* For where it is rare, or would be repeated too often to inline. */
@@ -69,21 +87,12 @@ static __device__ __noinline__ void add_nonzero(double term)
         add_term(term);
 }
 
-static __device__ __forceinline__ void add_product(double a, double b)
+static __device__ __noinline__ void count_unless_finite(double a, double b)
 {
     const uint64_t x = offless_priv_bits_of_double(a);
     const uint64_t y = offless_priv_bits_of_double(b);
-    if (!offless_priv_exact_is_finite(x) || !offless_priv_exact_is_finite(y)) {
+    if (!offless_priv_exact_is_finite(x) || !offless_priv_exact_is_finite(y))
         atomicAdd(word_at(offless_priv_exact_counter(x, y)), 1);
-        return;
-    }
-    const uint64_t low = offless_priv_exact_integer(x) * offless_priv_exact_integer(y);
-    const uint64_t high = __umul64hi(offless_priv_exact_integer(x), offless_priv_exact_integer(y));
-    const uint32_t digit[] = {(uint32_t)low, (uint32_t)(low >> 32), (uint32_t)high,
-                              (uint32_t)(high >> 32), 0};
-    add_integer(digit,
-                offless_priv_exact_position(x) + offless_priv_exact_position(y) - EXACT_POINT,
-                (x ^ y) >> 63);
 }
 
 /* ---- A thread's sum ---- */
@@ -159,10 +168,15 @@ template <offless_type type, int count> struct terms_of {
     {
         if constexpr (sums == 2)
             add_product(a, b);
-        else if constexpr (type == OFFLESS_DOUBLE)
-            add_term(a);
+        else if constexpr (sizeof a > 2)
+            add_term(term(a, b));
         else
             add_nonzero(term(a, b));
+    }
+
+    static __device__ __forceinline__ void count_specials(element a, element b)
+    {
+        count_unless_finite(value(a), count == 2 ? value(b) : 1);
     }
 };
 
@@ -241,6 +255,12 @@ template <class Terms, int width> static __device__ __forceinline__ void add_sha
         if (known && is_known(next[0]) && is_known(next[Terms::sums - 1])) {
             memcpy(sum, next, sizeof sum);
             continue;
+        }
+        if (!isfinite(next[0].up)) {
+#pragma unroll
+            for (int i = 0; i < depth * width; i++)
+                Terms::count_specials(held[0][i / width].item[i % width],
+                                      held[other][i / width].item[i % width]);
         }
 #pragma unroll
         for (int i = 0; i < depth * width; i++)

@@ -57,44 +57,31 @@ static double draw(uint64_t *seed, int spread)
     return spread == 0 ? x : ldexp(x, (int)((*seed >> 40) % (2 * (unsigned)spread + 1)) - spread);
 }
 
-/* A row whose second half is its first, backwards and times `sign`, but for its two ends. */
-static void mirror(offless_region row, uint64_t seed, int spread, double sign, double end)
-{
-    const int64_t count = row.dim[0].length;
-    for (int64_t n = 1; n < count / 2; n++) {
-        const double x = draw(&seed, spread);
-        set(row, n, x);
-        set(row, count - 1 - n, sign * x);
-    }
-    set(row, 0, end);
-    set(row, count - 1, end);
-}
+/* An array is one tile of random numbers, this many times over. */
+#define TILES 100
 
-/* Random numbers that cancel in distant pairs, so that the true result is known. */
-static offless_region make(bench_run *run, offless_type type, int64_t bytes, int spread,
-                           double sign)
+/* The second half of a tile is the first, backwards and times `sign`, but both ends are 1/4. So the
+ * true result is known: all else cancels. */
+static offless_region make(bench_run *run, offless_type type, int spread, double sign)
 {
     const size_t size = offless_type_size(type);
-    offless_region row = {.data = bench_alloc_host(run, (size_t)bytes),
+    const size_t bytes = ((size_t)bench_pick(run, 1 << 30, 1 << 27, 1 << 17) / TILES / 16 + 1) * 16;
+    const int64_t count = (int64_t)(bytes / size);
+    offless_region row = {.data = bench_alloc_host(run, bytes),
                           .element_size = size,
                           .type = type,
                           .rank = 1,
-                          .dim = {{0, bytes / (int64_t)size, 1}}};
-    mirror(row, sign < 0 ? 1 : 2, spread, sign, 0.25);
-    if (bench_on_gpu(run)) {
-        void *const there = bench_alloc(run, (size_t)bytes);
-        bench_copy(run, there, row.data, (size_t)bytes);
-        row.data = there;
+                          .dim = {{0, TILES * count, 1}}};
+    uint64_t seed = sign < 0 ? 1 : 2;
+    for (int64_t n = 0; n < count / 2; n++) {
+        const double x = n == 0 ? 0.25 : draw(&seed, spread);
+        set(row, n, x);
+        set(row, count - 1 - n, n == 0 ? x : sign * x);
     }
-    return row;
-}
-
-/* Its middle tenth, in which the numbers cancel too, and nothing remains. */
-static offless_region tenth_of(offless_region row)
-{
-    const int64_t cut = row.dim[0].length * 9 / 20 / 64 * 64;
-    row.data = (char *)row.data + cut * (int64_t)row.element_size;
-    row.dim[0].length -= 2 * cut;
+    char *const all = bench_alloc(run, TILES * bytes);
+    for (size_t n = 0; n < TILES; n++)
+        bench_copy(run, all + n * bytes, n == 0 ? row.data : all, bytes);
+    row.data = all;
     return row;
 }
 
@@ -104,9 +91,9 @@ static void measure_case(bench_run *run, const char *name, subject plain)
     subject exact = plain;
     exact.exact = true;
     subject tenth = exact;
-    tenth.a = tenth_of(plain.a);
-    tenth.b = operands == 2 ? tenth_of(plain.b) : plain.b;
-    tenth.wanted = 0;
+    tenth.a.dim[0].length /= 10;
+    tenth.b.dim[0].length /= 10;
+    tenth.wanted /= 10;
 
     bench_case *const c =
         bench_begin(run, BENCH_STREAMING, "%s_%s", operands == 2 ? "dot" : "sum", name);
@@ -122,14 +109,13 @@ static void measure_case(bench_run *run, const char *name, subject plain)
 
 static void measure_data(bench_run *run, const char *name, offless_type type, int spread)
 {
-    const int64_t bytes = bench_pick(run, 1 << 30, 1 << 27, 1 << 17);
-    subject s = {.a = make(run, type, bytes, spread, -1),
+    subject s = {.a = make(run, type, spread, -1),
                  .result = bench_alloc(run, sizeof(double)),
-                 .wanted = 0.5,
+                 .wanted = TILES / 2.0,
                  .tolerance = ldexp(1e-6, spread)};
     measure_case(run, name, s);
-    s.b = make(run, type, bytes, spread, 1);
-    s.wanted = 0.125;
+    s.b = make(run, type, spread, 1);
+    s.wanted = TILES / 8.0;
     s.tolerance = ldexp(1e-6, 2 * spread);
     measure_case(run, name, s);
     bench_release(run);

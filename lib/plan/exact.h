@@ -45,8 +45,8 @@ OFFLESS_PRIV_INLINE bool offless_priv_exact_is_finite(uint64_t x)
 /* The magnitude of a finite double is this integer, with its least bit at this position. */
 OFFLESS_PRIV_INLINE uint64_t offless_priv_exact_integer(uint64_t x)
 {
-    const uint64_t hidden = UINT64_C(1) << 52;
-    return x % hidden | ((x & EXACT_INFINITY) != 0 ? hidden : 0);
+    const unsigned exponent = (unsigned)(x >> 52) & 0x7ff;
+    return x % (UINT64_C(1) << 52) | (uint64_t)(exponent < 1 ? exponent : 1) << 52;
 }
 
 OFFLESS_PRIV_INLINE unsigned offless_priv_exact_position(uint64_t x)
