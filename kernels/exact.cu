@@ -329,9 +329,12 @@ static offless_priv_plan widest(const offless_priv_plan &plan)
     return wide.unit == WIDEST_UNIT ? wide : plan;
 }
 
+/* Short rows, and operands in different orders, are best walked as a copy would walk them. */
 static walk walk_for(const offless_priv_summing *s, const offless_priv_plan *plan)
 {
-    return walk_of(plan, loads_for(plan->unit, s->operands), false);
+    const int depth = loads_for(plan->unit, s->operands);
+    const walk as_copied = walk_to_write(plan, depth);
+    return as_copied.deep != 0 ? as_copied : walk_of(plan, depth, false);
 }
 
 static offless_status launch_pass(const pass &p, int64_t unit, offless_stream stream)
@@ -374,9 +377,7 @@ static offless_status add_parts(int64_t *words, const offless_priv_summing *s,
     }
     for (const int64_t end : ends) {
         offless_priv_plan part = *plan;
-        part.length[0] = end - from;
-        for (int k = 0; k < 2; k++)
-            part.data[k] += from * plan->unit;
+        offless_priv_keep(&part, 0, from, end - from);
         if (end != from)
             TRY(add_plan(words, s, widest(part), stream));
         from = end;

@@ -20,6 +20,10 @@
 /* BLOCK slices of so many bits, and a sign, fit in an int64_t. */
 #define SLICE_BITS 50
 
+/* Shorter rows than this, and operands in different orders, are read in tiles of so many units. */
+#define SHORT_ROW 8
+#define TILE_UNITS 8192
+
 /* Far fewer than could overflow a word, which takes 2^31 terms. */
 #define BLOCKS_BETWEEN_CARRIES 256
 
@@ -339,21 +343,41 @@ static bool arithmetic_is_standard(void)
 #endif
 }
 
-typedef struct shared_sum {
+typedef struct running_sum {
     const offless_priv_summing *summing;
     int64_t *word;
-} shared_sum;
+} running_sum;
+
+static void add_rows(const offless_priv_plan *plan, const running_sum *sum)
+{
+    if (offless_priv_units(plan) >= FEWEST_SLICED && arithmetic_is_standard())
+        add_with_vectors(sum->word, sum->summing, plan);
+    else
+        add_by_terms(sum->word, sum->summing, plan);
+    offless_priv_exact_carry(sum->word);
+}
+
+/* A tile stays in the cache, so it can be read along its longest dimension. */
+static offless_status add_tile(const offless_priv_plan *tile, const void *sum)
+{
+    offless_priv_plan turned = *tile;
+    for (int d = 1; d < turned.rank; d++)
+        if (turned.length[d] > turned.length[0])
+            offless_priv_swap_dims(&turned, 0, d);
+    add_rows(&turned, sum);
+    return OFFLESS_OK;
+}
 
 /* Integers add up to the same in any order, so the threads need not take turns. */
 static void add_piece(const offless_priv_plan *piece, const void *context)
 {
-    const shared_sum *const all = context;
+    const running_sum *const all = context;
     int64_t word[EXACT_WORDS] = {0};
-    if (offless_priv_units(piece) >= FEWEST_SLICED && arithmetic_is_standard())
-        add_with_vectors(word, all->summing, piece);
+    const running_sum mine = {all->summing, word};
+    if (piece->length[0] < SHORT_ROW || offless_priv_fastest_read(piece, 0) != 0)
+        (void)offless_priv_in_blocks(piece, TILE_UNITS, add_tile, &mine);
     else
-        add_by_terms(word, all->summing, piece);
-    offless_priv_exact_carry(word);
+        add_rows(piece, &mine);
     for (int k = 0; k < EXACT_WORDS; k++)
         if (word[k] != 0)
             (void)__atomic_fetch_add(&all->word[k], word[k], __ATOMIC_RELAXED);
@@ -364,7 +388,7 @@ offless_status offless_priv_host_exact(const offless_priv_summing *s, const offl
 {
     (void)stream;
     int64_t word[EXACT_WORDS] = {0};
-    TRY(offless_priv_host_share_plan(plan, add_piece, &(shared_sum){s, word}));
+    TRY(offless_priv_host_share_plan(plan, add_piece, &(running_sum){s, word}));
     if (s->outcome == EXACT_ROUND) {
         const uint64_t bits = offless_priv_exact_round(word);
         memcpy(s->out, &bits, sizeof bits);

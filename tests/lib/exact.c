@@ -263,23 +263,30 @@ HOST_AND_GPU(exact, counts_each_element_of_a_long_unaligned_run_once)
     arena_free(&m);
 }
 
+/* Unoptimised or under a sanitizer, the CPU would take a minute over so many. */
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer) || !defined(__OPTIMIZE__)
+#define ROWS_ON_HOST 1000
+#else
+#define ROWS_ON_HOST 525000
+#endif
+
 /* One row, many times over. Its terms are all ones in binary, the worst for carries; on the GPU,
  * also with others so far from them that no thread can keep its own sum. */
 HOST_AND_GPU(exact, carries_through_more_than_2_to_the_31_terms)
 {
     const double ones = 2 - 0x1p-52;
     arena m = arena_new(space, 4096 * sizeof(double));
-    offless_region a = DENSE(m.bytes, OFFLESS_DOUBLE, space == OFFLESS_HOST ? 1 : 8, 525000, 4096);
-    a.dim[0].stride = a.dim[1].stride = 0;
-#if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
-    a.dim[1].length = space == OFFLESS_HOST ? 1 << 10 : a.dim[1].length; /* Or it takes minutes. */
-#endif
+    offless_region a =
+        DENSE(m.bytes, OFFLESS_DOUBLE, space == OFFLESS_HOST ? ROWS_ON_HOST : 1 << 22, 4096);
+    a.dim[0].stride = 0;
     uint64_t seed = 19;
     for (int far = 0; far <= (space == OFFLESS_HOST ? 0 : 900); far += 900) {
         for (int n = 0; n < 4096; n++) {
             ((double *)m.model)[n] = ldexp(far ? -ones : ones, -random_in(&seed, 0, far));
-            exact_model_add(&model, ((double *)m.model)[n],
-                            (double)(a.dim[0].length * a.dim[1].length));
+            exact_model_add(&model, ((double *)m.model)[n], (double)a.dim[0].length);
         }
         arena_upload(&m);
         double got = 0;
