@@ -10,7 +10,9 @@
 #include <type_traits>
 
 #define BLOCK_THREADS 512
-#define MOST_BLOCKS 2048
+
+/* About twice what a large GPU holds at once. More would spend longer on their totals. */
+#define MOST_BLOCKS 512
 
 /* One block adds this many shares sooner than two more launches start, with no scratch. */
 #define LONE_SHARES (4 * BLOCK_THREADS)

@@ -57,7 +57,8 @@ static double draw(uint64_t *seed, int spread)
     return spread == 0 ? x : ldexp(x, (int)((*seed >> 40) % (2 * (unsigned)spread + 1)) - spread);
 }
 
-/* An array is one tile of random numbers, this many times over. */
+/* An array is one tile of random numbers, this many times over. Each copy is rotated, or a thread
+ * that strides through the array could meet the same number again and again. */
 #define TILES 100
 
 /* The second half of a tile is the first, backwards and times `sign`, but both ends are 1/4. So the
@@ -79,8 +80,12 @@ static offless_region make(bench_run *run, offless_type type, int spread, double
         set(row, count - 1 - n, n == 0 ? x : sign * x);
     }
     char *const all = bench_alloc(run, TILES * bytes);
-    for (size_t n = 0; n < TILES; n++)
-        bench_copy(run, all + n * bytes, n == 0 ? row.data : all, bytes);
+    bench_copy(run, all, row.data, bytes);
+    for (size_t n = 1; n < TILES; n++) {
+        const size_t turn = (n * n * 7919 % ((size_t)count - 1) + 1) * size;
+        bench_copy(run, all + n * bytes, all + turn, bytes - turn);
+        bench_copy(run, all + (n + 1) * bytes - turn, all, turn);
+    }
     row.data = all;
     return row;
 }
