@@ -31,6 +31,7 @@ BENCH_PARTS = bench/studies/forms.c bench/studies/forms.h
 BENCH_PARTS += bench/studies/crowd.c bench/studies/crowd.h
 BENCH_PARTS += bench/studies/cubes.c bench/studies/cubes.h
 BENCH_PARTS += bench/studies/reduce_cub.cu bench/studies/reduce_cub.h
+BENCH_PARTS += bench/studies/reduce_kinds.c bench/studies/reduce_kinds.h
 BENCH_PARTS += bench/studies/records.h
 BENCH_PARTS += bench/studies/launches.h
 BENCH_PARTS += bench/studies/shapes.h bench/studies/shapes_named.c bench/studies/shapes_plain.c \

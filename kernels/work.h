@@ -23,6 +23,10 @@ offless_status offless_priv_cuda_parcels(const offless_priv_ghosted *fields, int
                                          offless_stream stream);
 offless_status offless_priv_cuda_reduce(void *result, const offless_priv_reduction *reduction,
                                         const offless_priv_plan *plan, offless_stream stream);
+offless_status offless_priv_cuda_search(void *result, offless_location *at,
+                                        const offless_priv_search *search, offless_stream stream);
+offless_status offless_priv_cuda_reduce_along(const offless_priv_along *along,
+                                              offless_stream stream);
 
 #ifdef __cplusplus
 }

@@ -93,6 +93,12 @@ typedef struct offless_priv_backend {
     offless_status (*reduce)(void *result, const offless_priv_reduction *reduction,
                              const offless_priv_plan *plan, offless_stream stream);
 
+    /* `at` may be null. */
+    offless_status (*search)(void *result, offless_location *at, const offless_priv_search *search,
+                             offless_stream stream);
+
+    offless_status (*reduce_along)(const offless_priv_along *along, offless_stream stream);
+
     /* Runs a user's kernel over a range that has points, and writes its results. */
     offless_status (*run)(const offless_priv_job *job, offless_stream stream);
 

@@ -12,6 +12,9 @@ lib_liboffless_la_SOURCES += lib/plan/conversion.h lib/plan/overlap.c \
     lib/plan/plan.c lib/plan/plan.h lib/plan/reduction.h
 lib_liboffless_la_SOURCES += lib/host/copy.c lib/host/fill.c lib/host/records.c \
     lib/host/reduce.c lib/host/run.h lib/host/table.c lib/host/work.h
+lib_liboffless_la_SOURCES += lib/reduce.h lib/reduce_along.c lib/plan/nest.c lib/plan/nest.h \
+    lib/plan/reduction.c lib/host/reduce_along.c lib/host/reduce_chunks.c \
+    lib/host/reduce_chunks.h lib/host/reduce_folds.c lib/host/reduce_folds.h
 lib_liboffless_la_SOURCES += lib/host/threads.c lib/host/threads.h
 lib_liboffless_la_SOURCES += lib/ghosts/calls.c lib/ghosts/field.c lib/ghosts/field.h \
     lib/plan/ghosts.h lib/host/ghosts.c lib/host/steps.c lib/host/steps.h
@@ -38,6 +41,8 @@ lib_liboffless_la_SOURCES += kernels/exact.cu
 lib_liboffless_la_SOURCES += kernels/assign.cu
 lib_liboffless_la_SOURCES += kernels/copy.cu kernels/fill.cu kernels/launch.cuh \
     kernels/records.cu kernels/reduce.cu kernels/walk.cuh kernels/work.h
+lib_liboffless_la_SOURCES += kernels/reduce.cuh kernels/reduce_along.cu kernels/reduce_search.cu \
+    kernels/reduce_sum.cu kernels/reduce_sweep.cuh
 lib_liboffless_la_SOURCES += kernels/kernel.cu
 lib_liboffless_la_SOURCES += kernels/fields.cuh kernels/ghosts.cu kernels/ghosts_usual.cu \
     kernels/parcels.cu

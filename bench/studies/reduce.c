@@ -1,6 +1,7 @@
 /* liboffless's reductions beside CUB's sum of as many contiguous elements. */
 #include "cubes.h"
 #include "reduce_cub.h"
+#include "reduce_kinds.h"
 
 #ifndef __CUDACC__
 
@@ -136,16 +137,44 @@ static void measure(bench_run *run)
     measure_type(run, OFFLESS_DOUBLE, false);
     measure_type(run, OFFLESS_FLOAT, true);
     measure_type(run, OFFLESS_DOUBLE, true);
+    reduce_measure_kinds(run, OFFLESS_FLOAT);
+    reduce_measure_kinds(run, OFFLESS_DOUBLE);
 }
 
-static const bench_target targets[] = {{"A contiguous sum keeps up with CUB", "sum", "float double",
-                                        BENCH_BANDWIDTH, BENCH_AT_LEAST, 0.97, "cub", BENCH_GPU},
-                                       {"An interior sums nearly as fast as contiguous memory",
-                                        "sum_interior", "float double", BENCH_BANDWIDTH,
-                                        BENCH_AT_LEAST, 0.85, "cub sum", BENCH_GPU}};
+#define SCALES(variant, cases)                                                           \
+    {                                                                                    \
+        "Ten times the size takes at most 11 times as long", variant, cases, BENCH_TIME, \
+            BENCH_AT_MOST, 11, variant "_tenth", BENCH_GPU                               \
+    }
+
+static const bench_target targets[] = {
+    {"A contiguous sum keeps up with CUB", "sum", "float double", BENCH_BANDWIDTH, BENCH_AT_LEAST,
+     0.97, "cub", BENCH_GPU},
+    {"An interior sums nearly as fast as contiguous memory", "sum_interior", "float double",
+     BENCH_BANDWIDTH, BENCH_AT_LEAST, 0.85, "cub sum", BENCH_GPU},
+    {"A maximum with its indices keeps up with a sum", "max_at", "kinds_*", BENCH_BANDWIDTH,
+     BENCH_AT_LEAST, 0.9, "sum", BENCH_GPU},
+    {"Complex numbers sum as fast as real ones", "sum_complex", "kinds_*", BENCH_BANDWIDTH,
+     BENCH_AT_LEAST, 0.9, "sum", BENCH_GPU},
+    {"Halves sum as fast as floats", "sum_half sum_bfloat16", "kinds_float", BENCH_BANDWIDTH,
+     BENCH_AT_LEAST, 0.9, "sum", BENCH_GPU},
+    {"A reduction along a dimension keeps up with cudaMemcpy", "*_fastest *_middle *_slowest *_5",
+     "along_*", BENCH_BANDWIDTH, BENCH_AT_LEAST, 0.85, "memcpy", BENCH_GPU},
+    SCALES("sum", "kinds_*"),
+    SCALES("sum_complex", "kinds_*"),
+    SCALES("sum_half", "kinds_float"),
+    SCALES("sum_bfloat16", "kinds_float"),
+    SCALES("max_at", "kinds_*"),
+    SCALES("max_difference", "kinds_*"),
+    SCALES("sum_fastest", "along_*"),
+    SCALES("sum_middle", "along_*"),
+    SCALES("sum_slowest", "along_*"),
+    SCALES("max_fastest", "along_*"),
+    SCALES("max_slowest", "along_*")};
 
 BENCH_STUDY(
-    reduce, "Do reductions run at the speed of memory, on an interior too?",
+    reduce,
+    "Do reductions run at the speed of memory, whatever the type, the layout and the dimensions?",
     "The arrays are far larger than the cache; at a tenth of the size, part may stay in it.",
     BENCH_ANYWHERE, measure, targets);
 

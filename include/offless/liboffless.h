@@ -20,6 +20,7 @@
 #include "layout.h"
 #include "memory.h"
 #include "ops.h"
+#include "reduce.h"
 #include "runtime.h"
 
 #endif

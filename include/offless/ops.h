@@ -25,7 +25,8 @@ OFFLESS_API offless_status offless_copy(offless_region to, offless_region from,
 
 /* Sets every element to *value, which lies where the host can read it, and is read before the call
  * returns. A number of another type is converted as by assignment, but overflow, or a fraction for
- * an integer, is refused. Behind a `void *` or in a buffer of bytes it has the element's type. */
+ * an integer, is refused. Behind a `void *` or in a buffer of bytes it has the element's type, and
+ * a 16-bit integer gives the bits of a half or a bfloat16. */
 OFFLESS_API offless_status offless_fill(offless_region to, const void *value,
                                         offless_stream stream);
 
@@ -34,20 +35,22 @@ OFFLESS_API offless_status offless_fill(offless_region to, const void *value,
 OFFLESS_API offless_status offless_equal(bool *result, offless_region a, offless_region b,
                                          offless_stream stream);
 
-/* The reductions take bool, the integer types, float and double. On one machine, the same values in
- * the same layout give the same bits on every run. Any NaN makes the result NaN.
+/* The reductions take bool, the integer types, half, bfloat16, float, double and, but for minimum
+ * and maximum, complex numbers. On one machine, the same values in the same layout give the same
+ * bits on every run. Any NaN makes the result NaN. reduce.h has more of them.
  *
  * A `result` that points at another type of number than is given below gets the value converted, or
  * OFFLESS_ERROR_OVERFLOW if it cannot hold that exactly. The call then waits for the value. */
 
-/* *result is a double for float and double elements, an int64_t for signed ones, and otherwise a
- * uint64_t; the arithmetic is done in that type, and integers wrap. An empty region gives 0. */
+/* *result is a double for real elements, a complex double for complex ones, an int64_t for signed
+ * ones, and otherwise a uint64_t; the arithmetic is done in that type, and integers wrap. An empty
+ * region gives 0. A dot product conjugates `a`. */
 OFFLESS_API offless_status offless_sum(void *result, offless_region a, offless_stream stream);
 OFFLESS_API offless_status offless_dot(void *result, offless_region a, offless_region b,
                                        offless_stream stream);
 
 /* *result has the element's type. -0.0 is less than 0.0. An empty region gives the type's greatest
- * value as its minimum and its least as its maximum: infinities, for float and double. */
+ * value as its minimum and its least as its maximum: infinities, for real elements. */
 OFFLESS_API offless_status offless_min(void *result, offless_region a, offless_stream stream);
 OFFLESS_API offless_status offless_max(void *result, offless_region a, offless_stream stream);
 

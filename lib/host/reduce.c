@@ -1,128 +1,227 @@
-/* Reductions on the CPU. Each folds one row into a total. */
+/* Reductions to one result on the CPU. A large nest is cut into pieces by its size alone, and their
+ * scores are merged in order, so the number of threads never changes a bit. */
+#include "reduce_chunks.h"
+#include "reduce_folds.h"
+#include "threads.h"
 #include "work.h"
 
-#include <string.h>
+#include <stdatomic.h>
 
-/* Independent partial sums, which the compiler can keep in vector registers. */
-#define LANES 8
+/* The pieces aimed at; there may be four times as many. */
+#define PIECES 64
 
-typedef struct run {
-    const char *a, *b;
-    int64_t length, a_stride, b_stride;
-} run;
+/* So few elements are folded row by row, however short the rows. */
+#define FEW 64
 
-typedef uint64_t fold(uint64_t total, const offless_priv_reduction *reduction, run r);
+/* A search looks at single elements only in a run of this many that has the key. */
+#define RUN 16
 
-/* The elements may be parts of others, so they are read as bytes. */
-#define DEFINE_READ(name, T)                                                \
-    static inline T read_##name(const char *row, int64_t i, int64_t stride) \
-    {                                                                       \
-        T value;                                                            \
-        memcpy(&value, row + i * stride, sizeof value);                     \
-        return value;                                                       \
+/* What one thread needs to fold the chunks of a piece. */
+typedef struct reader {
+    const offless_priv_reduction *reduction;
+    const char *const *data;
+    offless_priv_row_fold *fold;
+    int64_t size;
+    const char *a, *b; /* The elements of the chunk last read. */
+    offless_priv_chunks chunks;
+    _Alignas(64) char buffer[2][CHUNK * WIDEST_UNIT];
+} reader;
+
+static bool reads_b(const offless_priv_reduction *r)
+{
+    return r->operation != REDUCE_SUM && r->operation != REDUCE_LEAST && !r->alone;
+}
+
+static void read_chunk(reader *in, const int64_t *at, int64_t count)
+{
+    static char zeros[CHUNK * WIDEST_UNIT]; /* Not const, so that it takes no room in the file. */
+    in->a = offless_priv_read_chunk(in->buffer[0], in->data[0] + at[0], &in->chunks, 0, in->size,
+                                    count);
+    if (reads_b(in->reduction))
+        in->b = offless_priv_read_chunk(in->buffer[1], in->data[1] + at[1], &in->chunks, 1,
+                                        in->size, count);
+    else
+        in->b = in->reduction->operation == REDUCE_DISTANCE ? zeros : in->a;
+}
+
+static offless_priv_score fold_chunks(reader *in)
+{
+    const bool compares = in->reduction->operation == REDUCE_EQUAL;
+    offless_priv_score score = offless_priv_empty_score(in->reduction);
+    offless_priv_chunk chunk;
+    offless_priv_first_chunk(&chunk, &in->chunks);
+    do {
+        read_chunk(in, chunk.at, chunk.count);
+        score = in->fold(score, in->reduction, in->a, in->b, chunk.count);
+    } while (!(compares && score.total == 0) && offless_priv_next_chunk(&chunk, &in->chunks));
+    return score;
+}
+
+/* Of `count` elements of the chunk last read, from element `first`. */
+static uint64_t least_key(const reader *in, int64_t first, int64_t count)
+{
+    const offless_priv_reduction *const r = in->reduction;
+    const uint64_t key = in->fold(offless_priv_empty_score(r), r, in->a + first * in->size,
+                                  in->b + first * in->size, count)
+                             .total;
+    return key > offless_priv_nan_key(r) ? key : offless_priv_nan_key(r);
+}
+
+/* Lowers best->other to the least position in a chunk at which the key is best->total. */
+static void find_position(offless_priv_score *best, reader *in, const int64_t *at, int64_t count)
+{
+    read_chunk(in, at, count);
+    for (int64_t run = 0; run < count; run += RUN) {
+        const int64_t end = count - run < RUN ? count : run + RUN;
+        if (least_key(in, run, end - run) != best->total)
+            continue;
+        for (int64_t i = run; i < end; i++) {
+            const uint64_t position =
+                (uint64_t)(at[NEST_POSITION] +
+                           offless_priv_chunk_offset(&in->chunks, NEST_POSITION, i));
+            if (position < best->other && least_key(in, i, 1) == best->total)
+                best->other = position;
+        }
     }
+}
 
-/* The sum of `term`, an expression of i and the strides, in the type Total. */
-#define DEFINE_SUM(function, T, Total, term)                                              \
-    static inline Total function##_of(run r, int64_t a_stride, int64_t b_stride)          \
-    {                                                                                     \
-        (void)b_stride;                                                                   \
-        Total lanes[LANES] = {0};                                                         \
-        Total sum = 0;                                                                    \
-        int64_t done = 0;                                                                 \
-        for (; r.length - done >= LANES; done += LANES)                                   \
-            _Pragma("GCC unroll 8") for (int lane = 0; lane < LANES; lane++)              \
-            {                                                                             \
-                const int64_t i = done + lane;                                            \
-                lanes[lane] += term;                                                      \
-            }                                                                             \
-        for (int64_t i = done; i < r.length; i++)                                         \
-            sum += term;                                                                  \
-        for (int lane = 0; done != 0 && lane < LANES; lane++)                             \
-            sum += lanes[lane];                                                           \
-        return sum;                                                                       \
-    }                                                                                     \
-    static uint64_t function(uint64_t total, const offless_priv_reduction *unused, run r) \
-    {                                                                                     \
-        (void)unused;                                                                     \
-        const int64_t size = sizeof(T);                                                   \
-        Total sum;                                                                        \
-        memcpy(&sum, &total, sizeof sum);                                                 \
-        sum += r.a_stride == size && r.b_stride == size                                   \
-                   ? function##_of(r, size, size)                                         \
-                   : function##_of(r, r.a_stride, r.b_stride);                            \
-        memcpy(&total, &sum, sizeof sum);                                                 \
-        return total;                                                                     \
+/* Positions are looked for only at the end, and where a chunk ties with the best so far. */
+static offless_priv_score search_chunks(reader *in)
+{
+    const offless_priv_chunks *const chunks = &in->chunks;
+    const offless_priv_score none = offless_priv_empty_score(in->reduction);
+    int64_t lowest = 0; /* From a chunk's first position to its least. */
+    for (int d = 0; d <= chunks->cut; d++) {
+        const offless_priv_loop *const loop = &chunks->nest->loop[d];
+        if (loop->stride[NEST_POSITION] < 0)
+            lowest +=
+                ((d < chunks->cut ? loop->length : chunks->room) - 1) * loop->stride[NEST_POSITION];
     }
+    offless_priv_score best = none;
+    offless_priv_chunk chunk, leader;
+    offless_priv_first_chunk(&chunk, chunks);
+    leader.count = 0;
+    do {
+        read_chunk(in, chunk.at, chunk.count);
+        const uint64_t key = least_key(in, 0, chunk.count);
+        if (key < best.total) {
+            best = (offless_priv_score){key, none.other};
+            leader = chunk;
+        } else if (key == best.total) {
+            if (leader.count != 0)
+                find_position(&best, in, leader.at, leader.count);
+            leader.count = 0;
+            if (chunk.at[NEST_POSITION] + lowest < (int64_t)best.other)
+                find_position(&best, in, chunk.at, chunk.count);
+        }
+    } while (offless_priv_next_chunk(&chunk, chunks));
+    if (leader.count != 0)
+        find_position(&best, in, leader.at, leader.count);
+    return best;
+}
 
-#define DEFINE_SUMS(type, T, Total)                                        \
-    DEFINE_SUM(sum_##type, T, Total, (Total)read_##type(r.a, i, a_stride)) \
-    DEFINE_SUM(dot_##type, T, Total,                                       \
-               (Total)read_##type(r.a, i, a_stride) * (Total)read_##type(r.b, i, b_stride))
+typedef struct job {
+    const offless_priv_reduction *reduction;
+    const char *data[2];
+    bool searches;
+    const offless_priv_nest *nest;
+    int64_t most;
+    atomic_bool differ; /* A comparison needs to go no further. */
+    offless_priv_score *scores;
+} job;
 
-#define DEFINE_LEAST(type, T)                                                                    \
-    static uint64_t least_##type(uint64_t total, const offless_priv_reduction *reduction, run r) \
-    {                                                                                            \
-        for (int64_t i = 0; i < r.length; i++) {                                                 \
-            uint64_t bits = 0;                                                                   \
-            memcpy(&bits, r.a + i * r.a_stride, sizeof(T));                                      \
-            const uint64_t key = REDUCE_KEY(uint64_t, reduction, bits, 8 * sizeof(T) - 1);       \
-            total = key < total ? key : total;                                                   \
-        }                                                                                        \
-        return total;                                                                            \
+static void fold_piece(void *context, int n)
+{
+    job *const j = context;
+    const offless_priv_reduction *const r = j->reduction;
+    if (atomic_load_explicit(&j->differ, memory_order_relaxed)) {
+        j->scores[n] = offless_priv_empty_score(r);
+        return;
     }
+    offless_priv_nest piece;
+    offless_priv_nest_piece(&piece, j->nest, j->most, n);
+    reader in;
+    in.reduction = r;
+    in.data = j->data;
+    in.fold = offless_priv_folds[r->type][r->operation];
+    in.size = (int64_t)offless_priv_type_size(r->type);
+    const offless_priv_loop row = piece.loop[0];
+    const bool by_rows = row.stride[0] == in.size && row.stride[1] == in.size &&
+                         row.length >= LONG_ROW * (j->searches ? 4 : 1) && row.length < CHUNK;
+    offless_priv_chunks_of(&in.chunks, &piece, by_rows ? row.length : CHUNK,
+                           j->searches ? 3 : 1 + reads_b(r));
+    j->scores[n] = j->searches ? search_chunks(&in) : fold_chunks(&in);
+    if (r->operation == REDUCE_EQUAL && j->scores[n].total == 0)
+        atomic_store_explicit(&j->differ, true, memory_order_relaxed);
+}
 
-#define DEFINE_EQUAL(type)                                                                    \
-    static uint64_t equal_##type(uint64_t total, const offless_priv_reduction *unused, run r) \
-    {                                                                                         \
-        (void)unused;                                                                         \
-        for (int64_t i = 0; i < r.length && total != 0; i++)                                  \
-            if (read_##type(r.a, i, r.a_stride) != read_##type(r.b, i, r.b_stride))           \
-                return false;                                                                 \
-        return total;                                                                         \
+static offless_status fold_nest(offless_priv_score *score, job *j, const offless_priv_nest *nest)
+{
+    const int64_t least = THREAD_BYTES / (int64_t)offless_priv_type_size(j->reduction->type);
+    offless_priv_score scores[4 * PIECES];
+    offless_priv_nest parts[3];
+    const int count = offless_priv_nest_tile(parts, nest);
+    *score = offless_priv_empty_score(j->reduction);
+    for (j->nest = parts; j->nest < parts + count; j->nest++) {
+        const int64_t elements = offless_priv_nest_count(j->nest);
+        j->scores = scores;
+        j->most = elements < 2 * least        ? elements
+                  : elements / PIECES < least ? least
+                                              : elements / PIECES + 1;
+        const int pieces = (int)offless_priv_nest_pieces(j->nest, j->most);
+        if (pieces == 1)
+            fold_piece(j, 0);
+        else
+            TRY(offless_priv_host_share(pieces, fold_piece, j));
+        for (int n = 0; n < pieces; n++)
+            *score = offless_priv_merge(offless_priv_merging_of(j->reduction), *score, scores[n]);
     }
+    return OFFLESS_OK;
+}
 
-/* Each family's folds, and its row of the table. A unit is never of a type with parts. */
-/* clang-format off */
-#define DEFINE_NUMBER(type, T, Total) \
-    DEFINE_READ(type, T) DEFINE_SUMS(type, T, Total) DEFINE_LEAST(type, T) DEFINE_EQUAL(type)
-#define DEFINE_BOOLEAN(type, T)  DEFINE_NUMBER(type, T, uint64_t)
-#define DEFINE_SIGNED(type, T)   DEFINE_NUMBER(type, T, uint64_t)
-#define DEFINE_UNSIGNED(type, T) DEFINE_NUMBER(type, T, uint64_t)
-#define DEFINE_REAL(type, T)     DEFINE_NUMBER(type, T, double)
-#define DEFINE_EXTENDED(type, T) DEFINE_READ(type, T) DEFINE_EQUAL(type)
-#define DEFINE_COMPLEX(type, T)
-#define DEFINE_FLOAT16(type, T)
-#define DEFINE_VECTOR(type, T)
-#define DEFINE_FOLDS(type, number, family, size, part, parts, name) DEFINE_##family(type, part)
-OFFLESS_PRIV_TYPES(DEFINE_FOLDS)
-
-#define ROW_REAL(type) [type] = {sum_##type, dot_##type, least_##type, equal_##type},
-#define ROW_BOOLEAN  ROW_REAL
-#define ROW_SIGNED   ROW_REAL
-#define ROW_UNSIGNED ROW_REAL
-#define ROW_EXTENDED(type) [type] = {[REDUCE_EQUAL] = equal_##type},
-#define ROW_COMPLEX(type)
-#define ROW_FLOAT16(type)
-#define ROW_VECTOR(type)
-#define ROW(type, number, family, size, part, parts, name) ROW_##family(type)
-/* clang-format on */
-
-/* By type, and then in the order of offless_priv_operation. */
-static fold *const folds[][4] = {OFFLESS_PRIV_TYPES(ROW)};
+static __attribute__((noinline)) offless_status
+reduce_nest(void *result, const offless_priv_reduction *reduction, const offless_priv_plan *plan)
+{
+    job j = {.reduction = reduction, .data = {plan->data[0], plan->data[1]}};
+    offless_priv_nest nest;
+    offless_priv_score score;
+    offless_priv_nest_of(&nest, plan);
+    TRY(fold_nest(&score, &j, &nest));
+    offless_priv_conclude(result, reduction, score);
+    return OFFLESS_OK;
+}
 
 offless_status offless_priv_host_reduce(void *result, const offless_priv_reduction *reduction,
                                         const offless_priv_plan *plan, offless_stream stream)
 {
     (void)stream;
-    fold *const fold_row = folds[reduction->type][reduction->operation];
-    uint64_t total = reduction->identity;
-    offless_priv_row row = offless_priv_first_row(plan);
-    do {
-        const run r = {row.data[0], row.data[1], plan->length[0], plan->stride[0][0],
-                       plan->stride[1][0]};
-        total = fold_row(total, reduction, r);
-    } while (offless_priv_next_row(&row, plan));
-    offless_priv_conclude(result, reduction, total);
+    const int64_t length = plan->length[0];
+    const int64_t rows = plan->rank == 1 ? 1 : plan->length[1];
+    const bool is_small =
+        plan->rank <= 2 && length * rows <= (rows == 1 ? THREAD_BYTES / WIDEST_UNIT : FEW);
+    if (!is_small || plan->stride[0][0] != plan->unit || plan->stride[1][0] != plan->unit)
+        return reduce_nest(result, reduction, plan);
+    offless_priv_row_fold *const fold = offless_priv_folds[reduction->type][reduction->operation];
+    offless_priv_score score = {reduction->identity, 0};
+    score = fold(score, reduction, plan->data[0], plan->data[1], length);
+    for (int64_t row = 1; row < rows; row++)
+        score = fold(score, reduction, plan->data[0] + row * plan->stride[0][1],
+                     plan->data[1] + row * plan->stride[1][1], length);
+    offless_priv_conclude(result, reduction, score);
+    return OFFLESS_OK;
+}
+
+offless_status offless_priv_host_search(void *result, offless_location *at,
+                                        const offless_priv_search *search, offless_stream stream)
+{
+    (void)stream;
+    job j = {.reduction = &search->reduction,
+             .data = {search->data[0], search->data[1]},
+             .searches = true};
+    offless_priv_score score;
+    TRY(fold_nest(&score, &j, &search->nest));
+    offless_priv_conclude(result, &search->reduction, score);
+    if (at != NULL)
+        offless_priv_position_to_indices(at, &search->first, search->length, score.other);
     return OFFLESS_OK;
 }

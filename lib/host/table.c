@@ -69,5 +69,7 @@ const offless_priv_backend offless_priv_host_backend = {
     .ghosts = offless_priv_host_ghosts,
     .parcels = offless_priv_host_parcels,
     .reduce = offless_priv_host_reduce,
+    .search = offless_priv_host_search,
+    .reduce_along = offless_priv_host_reduce_along,
     .run = offless_priv_host_run,
 };

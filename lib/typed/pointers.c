@@ -1,9 +1,10 @@
 /* Fill and the reductions, for a call site that knows what its `void *` points at. Where that is
  * what the public function takes, it is called as it is; otherwise the number is converted here. */
 #include "../admit.h"
+#include "../plan/reduction.h"
 #include "number.h"
 
-#include <offless/ops.h>
+#include <offless/reduce.h>
 
 #define UNKNOWN SIZE_MAX
 
@@ -114,45 +115,45 @@ offless_status offless_priv_fill_as(offless_priv_pointee as, const offless_regio
     return (offless_fill)(*to, &converted, stream);
 }
 
-static offless_status total(offless_priv_total which, void *result, const offless_region *a,
-                            const offless_region *b, offless_stream stream)
+/* A reduction's call, but for where its outputs go. */
+typedef struct call {
+    const struct function *function;
+    const offless_region *a, *b;
+    offless_stream stream;
+} call;
+
+/* One of its pointers is set. */
+typedef struct function {
+    const char *name;
+    offless_priv_operation operation;
+    offless_status (*of_one)(void *, offless_region, offless_stream);
+    offless_status (*of_two)(void *, offless_region, offless_region, offless_stream);
+    offless_status (*in_one)(void *, offless_location *, offless_region, offless_stream);
+    offless_status (*in_two)(void *, offless_location *, offless_region, offless_region,
+                             offless_stream);
+} function;
+
+static inline offless_status perform(call c, void *result, offless_location *at)
 {
-    switch (which) {
-    case OFFLESS_PRIV_TOTAL_SUM: return (offless_sum)(result, *a, stream);
-    case OFFLESS_PRIV_TOTAL_DOT: return (offless_dot)(result, *a, *b, stream);
-    case OFFLESS_PRIV_TOTAL_MIN: return (offless_min)(result, *a, stream);
-    case OFFLESS_PRIV_TOTAL_MAX: return (offless_max)(result, *a, stream);
-    }
-    return REFUSE(OFFLESS_ERROR_VERSION, "this liboffless has no reduction number %d", (int)which);
+    const function *const f = c.function;
+    return f->of_one != NULL   ? f->of_one(result, *c.a, c.stream)
+           : f->of_two != NULL ? f->of_two(result, *c.a, *c.b, c.stream)
+           : f->in_one != NULL ? f->in_one(result, at, *c.a, c.stream)
+                               : f->in_two(result, at, *c.a, *c.b, c.stream);
 }
 
-/* The type that the public function writes; OFFLESS_OPAQUE if it refuses the elements. */
-static offless_type type_of_total(offless_priv_total which, offless_type element)
+/* For a `result` that does not point at `type`, which the public function writes. */
+static offless_status perform_unlike(call c, offless_type type, offless_priv_pointee as,
+                                     void *result, offless_location *at)
 {
-    const bool is_extreme = which == OFFLESS_PRIV_TOTAL_MIN || which == OFFLESS_PRIV_TOTAL_MAX;
-    switch (offless_priv_type_family(element)) {
-    case OFFLESS_PRIV_BOOLEAN:
-    case OFFLESS_PRIV_UNSIGNED: return is_extreme ? element : OFFLESS_UINT64;
-    case OFFLESS_PRIV_SIGNED: return is_extreme ? element : OFFLESS_INT64;
-    case OFFLESS_PRIV_REAL: return is_extreme ? element : OFFLESS_DOUBLE;
-    default: return OFFLESS_OPAQUE;
-    }
-}
-
-offless_status offless_priv_total_as(offless_priv_total which, offless_priv_pointee as,
-                                     void *result, const offless_region *a, const offless_region *b,
-                                     offless_stream stream)
-{
-    static const char *const names[] = {"offless_sum", "offless_dot", "offless_min", "offless_max"};
-    const offless_type type = type_of_total(which, a->type);
-    if (as.type == type || type == OFFLESS_OPAQUE || result == NULL ||
-        (size_t)which >= sizeof names / sizeof *names)
-        return total(which, result, a, b, stream);
-    const char *const who = names[which];
+    const char *const who = c.function->name;
     const offless_region natural = one_element(NULL, type, offless_type_size(type));
+    if (offless_priv_type_parts(type) > 1 && as.type == OFFLESS_DOUBLE && as.bytes == UNKNOWN)
+        return REFUSE(OFFLESS_ERROR_TYPE,
+                      "%s: `result` points at double, but the result is a complex double", who);
     if (is_storage(as, &natural)) {
         TRY(has_room(who, "result", as, &natural));
-        return total(which, result, a, b, stream);
+        return perform(c, result, at);
     }
     if (!offless_priv_is_number(as.type))
         return REFUSE(OFFLESS_ERROR_TYPE, "%s: `result` points at %s, which cannot hold a %s", who,
@@ -161,12 +162,53 @@ offless_status offless_priv_total_as(offless_priv_total which, offless_priv_poin
     offless_space space = OFFLESS_HOST;
     TRY(space_at(&space, result, as.type));
     if (space != OFFLESS_HOST && differ_only_in_sign(as.type, type))
-        return total(which, result, a, b, stream);
+        return perform(c, result, at);
 
     offless_priv_room found;
     offless_priv_room converted;
-    TRY(total(which, &found, a, b, stream));
+    offless_location place;
+    TRY(perform(c, &found, &place));
     TRY(convert(who, &converted, as.type, &found, type, false));
+    if (at != NULL)
+        TRY((offless_fill)(one_element(at, OFFLESS_OPAQUE, sizeof *at), &place, c.stream));
     return (offless_fill)(one_element(result, as.type, offless_type_size(as.type)), &converted,
-                          stream);
+                          c.stream);
+}
+
+static inline __attribute__((always_inline)) offless_status
+perform_as(call c, offless_priv_pointee as, void *result, offless_location *at)
+{
+    const offless_type type = offless_priv_result_type(
+        c.function->operation, c.a->type != OFFLESS_OPAQUE ? c.a->type : c.b->type);
+    return as.type == type || type == OFFLESS_OPAQUE || result == NULL
+               ? perform(c, result, at)
+               : perform_unlike(c, type, as, result, at);
+}
+
+offless_status offless_priv_total_as(offless_priv_total which, offless_priv_pointee as,
+                                     void *result, const offless_region *a, const offless_region *b,
+                                     offless_stream stream)
+{
+    static const function functions[] = {{"offless_sum", REDUCE_SUM, .of_one = offless_sum},
+                                         {"offless_dot", REDUCE_DOT, .of_two = offless_dot},
+                                         {"offless_min", REDUCE_LEAST, .of_one = offless_min},
+                                         {"offless_max", REDUCE_LEAST, .of_one = offless_max}};
+    if ((size_t)which >= sizeof functions / sizeof *functions)
+        return REFUSE(OFFLESS_ERROR_VERSION, "this liboffless has no reduction number %d",
+                      (int)which);
+    return perform_as((call){&functions[which], a, b, stream}, as, result, NULL);
+}
+
+offless_status offless_priv_search_as(offless_priv_quest which, offless_priv_pointee as,
+                                      void *result, offless_location *at, const offless_region *a,
+                                      const offless_region *b, offless_stream stream)
+{
+    static const function functions[] = {
+        {"offless_min_at", REDUCE_LEAST, .in_one = offless_min_at},
+        {"offless_max_at", REDUCE_LEAST, .in_one = offless_max_at},
+        {"offless_max_magnitude", REDUCE_DISTANCE, .in_one = offless_max_magnitude},
+        {"offless_max_difference", REDUCE_DISTANCE, .in_two = offless_max_difference}};
+    if ((size_t)which >= sizeof functions / sizeof *functions)
+        return REFUSE(OFFLESS_ERROR_VERSION, "this liboffless has no search number %d", (int)which);
+    return perform_as((call){&functions[which], a, b, stream}, as, result, at);
 }

@@ -15,7 +15,8 @@ tests_lib_lib_SOURCES = tests/lib/arena.c tests/lib/arena.h tests/lib/copy.c tes
 tests_lib_lib_SOURCES += tests/lib/exact.c tests/lib/exact_model.c tests/lib/exact_model.h
 tests_lib_lib_SOURCES += tests/lib/threads.c
 tests_lib_lib_SOURCES += tests/lib/assign.c
-tests_lib_lib_SOURCES += tests/lib/float16.c
+tests_lib_lib_SOURCES += tests/lib/float16.c tests/lib/numbers.c tests/lib/numbers.h \
+    tests/lib/reduce_along.c tests/lib/reduce_search.c
 tests_lib_lib_SOURCES += tests/lib/ghosts.c tests/lib/ghosts_model.c tests/lib/ghosts_model.h
 tests_lib_lib_SOURCES += tests/lib/exchange.c tests/lib/division.c tests/lib/division.h
 tests_lib_lib_CFLAGS = $(TEST_CFLAGS)
@@ -33,6 +34,16 @@ TESTS += tests/lib/oracles.sh
 EXTRA_DIST += tests/lib/oracles.sh tests/lib/oracles/assign.f90 tests/lib/oracles/assign.py
 tests_lib_oracles_check_SOURCES = tests/lib/oracles/check.c
 tests_lib_oracles_check_LDADD = lib/liboffless.la
+
+# The reductions beside gfortran's and NumPy's.
+TESTS += tests/lib/reduce_oracles.sh
+EXTRA_DIST += tests/lib/reduce_oracles.sh tests/lib/oracles/reduce.f90 tests/lib/oracles/reduce.py
+if HAVE_GFORTRAN
+check_PROGRAMS += tests/lib/oracles/reduce
+endif
+tests_lib_oracles_reduce_SOURCES = tests/lib/oracles/reduce_side.c
+tests_lib_oracles_reduce_LDADD = tests/lib/oracles/reduce.fortran.o lib/liboffless.la $(FORTRAN_LIBS) -lm
+CLEANFILES += tests/lib/oracles/reduce.fortran.o
 
 # What CUDA's rules ask of the library. One of these fills the GPU's memory, so they run last, alone.
 if HAVE_CUDA
@@ -56,6 +67,9 @@ doc_examples_whole_arrays_SOURCES = doc/examples/whole_arrays.c
 doc_examples_whole_arrays_LDADD = lib/liboffless.la
 EXAMPLES += doc/examples/exact
 doc_examples_exact_LDADD = lib/liboffless.la
+EXAMPLES += doc/examples/reductions
+doc_examples_reductions_SOURCES = doc/examples/reductions.c
+doc_examples_reductions_LDADD = lib/liboffless.la
 if HAVE_CUDA
 EXAMPLES += doc/examples/graph
 endif

@@ -1,43 +1,7 @@
-#include "arena.h"
+#include "numbers.h"
 
+#include <complex.h>
 #include <math.h>
-
-/* An element as a long double, which holds any of them exactly. */
-static long double value_of(const void *element, offless_type type)
-{
-    switch (type) {
-    case OFFLESS_INT8: return *(const int8_t *)element;
-    case OFFLESS_INT16: return *(const int16_t *)element;
-    case OFFLESS_UINT16: return *(const uint16_t *)element;
-    case OFFLESS_INT32: return *(const int32_t *)element;
-    case OFFLESS_UINT32: return *(const uint32_t *)element;
-    case OFFLESS_INT64: return (long double)*(const int64_t *)element;
-    case OFFLESS_UINT64: return (long double)*(const uint64_t *)element;
-    case OFFLESS_FLOAT: return *(const float *)element;
-    case OFFLESS_DOUBLE: return *(const double *)element;
-    default: return *(const uint8_t *)element;
-    }
-}
-
-static uint64_t wrapped(long double value)
-{
-    return value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
-}
-
-/* Random bytes are fine integers. The reals are eighths, whose sums are exact in any order. */
-static void randomise(uint64_t *seed, const arena *a, offless_type type)
-{
-    for (size_t i = 0; i < a->size / offless_type_size(type); i++) {
-        const double real = random_in(seed, -9999, 9999) / 8.0;
-        if (type == OFFLESS_FLOAT)
-            ((float *)a->model)[i] = (float)real;
-        else if (type == OFFLESS_DOUBLE)
-            ((double *)a->model)[i] = real;
-        else if (type == OFFLESS_BOOL)
-            a->model[i] = real > 0;
-    }
-    arena_upload(a);
-}
 
 /* Wherever the result goes, nothing past its own bytes may change. */
 static long double extreme_of(offless_status (*find)(void *, offless_region, offless_stream),
@@ -46,38 +10,42 @@ static long double extreme_of(offless_status (*find)(void *, offless_region, off
     unsigned char *const result = malloc(16);
     memset(result, 0x5a, 16);
     ASSERT_OK(find(result, a, NULL));
-    const long double value = result[a.element_size] == 0x5a ? value_of(result, a.type) : 0.1L;
+    const long double value = result[a.element_size] == 0x5a ? number_at(result, a.type).re : 0.1L;
     free(result);
     return value;
 }
 
 static void check_against_a_loop(const arena *memory, offless_region a, offless_region b)
 {
-    long double least = INFINITY, greatest = -INFINITY, real_sum = 0, real_dot = 0;
-    uint64_t sum = 0, dot = 0;
-    const bool real = a.type == OFFLESS_FLOAT || a.type == OFFLESS_DOUBLE;
+    long double least = INFINITY, greatest = -INFINITY;
+    number sum = {0, 0}, dot = {0, 0};
+    bool same = true, equal = false;
     const int64_t count = offless_region_count(a);
     for (int64_t n = 0; n < count; n++) {
-        const long double x = value_of(arena_element(memory, a, n), a.type);
-        const long double y = value_of(arena_element(memory, b, n), a.type);
-        least = x < least ? x : least;
-        greatest = x > greatest ? x : greatest;
-        real_sum += x;
-        real_dot += x * y;
-        sum += wrapped(x);
-        dot += wrapped(x) * wrapped(y);
+        const number x = number_at(arena_element(memory, a, n), a.type);
+        const number y = number_at(arena_element(memory, b, n), a.type);
+        least = x.re < least ? x.re : least;
+        greatest = x.re > greatest ? x.re : greatest;
+        same &= x.re == y.re && x.im == y.im;
+        if (is_integer_type(a.type)) {
+            sum.re = wrapped(sum.re) + wrapped(x.re);
+            dot.re = wrapped(dot.re) + wrapped(x.re) * wrapped(y.re);
+        } else {
+            sum = (number){sum.re + x.re, sum.im + x.im};
+            dot = (number){dot.re + x.re * y.re + x.im * y.im, dot.im + x.re * y.im - x.im * y.re};
+        }
     }
-    union {
-        uint64_t integer;
-        double real;
-    } got_sum, got_dot;
-    ASSERT_OK(offless_sum(&got_sum, a, NULL));
-    ASSERT_OK(offless_dot(&got_dot, a, b, NULL));
-    const bool right[] = {real ? got_sum.real == real_sum : got_sum.integer == sum,
-                          real ? got_dot.real == real_dot : got_dot.integer == dot,
-                          extreme_of(offless_min, a) == least,
-                          extreme_of(offless_max, a) == greatest};
-    cr_assert(right[0] && right[1] && right[2] && right[3],
+    double got[2][2] = {{0}}, wanted[2][2] = {{0}};
+    ASSERT_OK(offless_sum((void *)got[0], a, NULL));
+    ASSERT_OK(offless_dot((void *)got[1], a, b, NULL));
+    ASSERT_OK(offless_equal(&equal, a, b, NULL));
+    set_number(wanted[0], wide_type(a.type), sum);
+    set_number(wanted[1], wide_type(a.type), dot);
+    const bool right[] = {memcmp((void *)got[0], (void *)wanted[0], sizeof got[0]) == 0,
+                          memcmp((void *)got[1], (void *)wanted[1], sizeof got[1]) == 0,
+                          is_complex_type(a.type) || extreme_of(offless_min, a) == least,
+                          is_complex_type(a.type) || extreme_of(offless_max, a) == greatest};
+    cr_assert(right[0] && right[1] && right[2] && right[3] && equal == same,
               "type %d, %lld elements: sum %d, dot %d, min %d, max %d", a.type, (long long)count,
               right[0], right[1], right[2], right[3]);
 }
@@ -85,20 +53,71 @@ static void check_against_a_loop(const arena *memory, offless_region a, offless_
 HOST_AND_DEVICE(reduce, agrees_with_a_loop_for_any_type_and_layout)
 {
     uint64_t seed = 4;
-    for (offless_type type = OFFLESS_BOOL; type <= OFFLESS_DOUBLE; type++) {
+    for (int t = 0; t < NUMERIC_TYPES; t++) {
+        const offless_type type = numeric_types[t];
         const size_t size = offless_type_size(type);
-        arena memory = arena_new(space, size * 4 * 20000);
-        randomise(&seed, &memory, type);
+        arena memory = arena_new(space, size * 160000);
+        randomise(&seed, &memory, type, 0);
         check_against_a_loop(&memory, DENSE(memory.bytes, type, 80000),
-                             DENSE(memory.bytes, type, 80000));
-        for (int round = 0; round < rounds_of(60); round++) {
-            const offless_region shape = random_shape(&seed, type, size, 20000);
+                             DENSE(memory.bytes + size * 80000, type, 80000));
+        for (int round = 0; round < rounds_of(48); round++) {
+            const offless_region shape = varied_shape(&seed, type, round, 80000);
             const offless_region a = random_layout(&seed, &memory, shape, size);
             check_against_a_loop(&memory, a,
                                  round % 4 == 0 ? a : random_layout(&seed, &memory, shape, size));
         }
         arena_free(&memory);
     }
+}
+
+HOST_AND_DEVICE(reduce, takes_complex_numbers_aligned_as_their_parts_and_cucomplex)
+{
+    arena memory = arena_new(space, 5 * sizeof(float));
+    memcpy(memory.model, (float[]){0, 1, 2, 3, -1}, memory.size);
+    arena_upload(&memory);
+    const offless_region a = DENSE(memory.bytes + 4, OFFLESS_COMPLEX_FLOAT, 2);
+    double complex result = 0;
+    double real = 0;
+    ASSERT_OK(offless_dot(&result, DENSE(a.data, a.type, 1),
+                          DENSE(memory.bytes + 12, OFFLESS_VEC2, 1), NULL));
+    cr_expect(result == conj(1 + 2 * I) * (3 - I));
+    ASSERT_OK(offless_sum(&result, DENSE(a.data, OFFLESS_VEC2, 2), NULL));
+    cr_expect(result == 4 + I);
+    ASSERT_OK(offless_dot(&real, a, a, NULL));
+    ASSERT_REFUSED(offless_sum(&real, a, NULL), OFFLESS_ERROR_OVERFLOW, "cannot hold 4+1i");
+    ASSERT_REFUSED(offless_max(&real, a, NULL), OFFLESS_ERROR_TYPE, "no order");
+    cr_expect_eq(real, 15);
+    arena_free(&memory);
+}
+
+/* A copy differs from its original in one element, wherever that lies and whatever the two orders.
+ */
+HOST_AND_GPU(equal, finds_one_difference_across_two_orders)
+{
+    enum { ROWS = 300, COLUMNS = 333 };
+    arena memory = arena_new(space, 2 * sizeof(uint16_t) * ROWS * COLUMNS);
+    const offless_region a = DENSE(memory.bytes, OFFLESS_HALF, ROWS, COLUMNS);
+    offless_region b = DENSE(memory.bytes + memory.size / 2, OFFLESS_HALF, ROWS, COLUMNS);
+    b.dim[0].stride = 1;
+    b.dim[1].stride = ROWS;
+    for (int n = 0; n < ROWS * COLUMNS; n++) {
+        set_number(arena_element(&memory, a, n), a.type, (number){n % 2000, 0});
+        set_number(arena_element(&memory, b, n), a.type, (number){n == 0 ? -0.0 : n % 2000, 0});
+    }
+    const int changed[] = {1, COLUMNS - 1, 5000, (ROWS - 1) * COLUMNS, ROWS * COLUMNS - 1};
+    for (int k = 0; k < 10; k++) {
+        bool equal = k % 2 == 0;
+        *(uint16_t *)arena_element(&memory, b, changed[k / 2]) ^= 1;
+        arena_upload(&memory);
+        ASSERT_OK(offless_equal(&equal, a, b, NULL));
+        cr_expect_eq(equal, k % 2 == 1, "case %d", k);
+    }
+    bool equal = true;
+    set_number(arena_element(&memory, a, 777), a.type, (number){NAN, 0});
+    arena_upload(&memory);
+    ASSERT_OK(offless_equal(&equal, a, a, NULL));
+    cr_expect_not(equal);
+    arena_free(&memory);
 }
 
 Test(reduce_device, takes_in_both_ends_of_a_long_row_off_any_boundary)
@@ -169,10 +188,8 @@ HOST_AND_GPU(reduce, a_float_sum_is_accurate_and_repeats_bit_for_bit)
 static offless_region all_but_one(const arena *a, offless_type type, double usual, double odd)
 {
     for (int i = 0; i < 9000; i++)
-        if (type == OFFLESS_FLOAT)
-            ((float *)a->model)[i] = (float)(i == 4321 ? odd : usual);
-        else
-            ((double *)a->model)[i] = i == 4321 ? odd : usual;
+        set_number(a->model + (size_t)i * offless_type_size(type), type,
+                   (number){i == 4321 ? odd : usual, 0});
     arena_upload(a);
     return DENSE(a->bytes, type, 9000);
 }
@@ -180,8 +197,10 @@ static offless_region all_but_one(const arena *a, offless_type type, double usua
 HOST_AND_DEVICE(reduce, orders_zeros_and_infinities_and_passes_a_nan_on)
 {
     arena memory = arena_new(space, 9000 * sizeof(double));
-    for (offless_type type = OFFLESS_FLOAT; type <= OFFLESS_DOUBLE; type++)
+    const offless_type types[] = {OFFLESS_FLOAT, OFFLESS_DOUBLE, OFFLESS_HALF, OFFLESS_BFLOAT16};
+    for (int t = 0; t < 4; t++)
         for (int sign = -1; sign <= 1; sign += 2) {
+            const offless_type type = types[t];
             double sum = 0;
             offless_region a =
                 all_but_one(&memory, type, sign * (double)INFINITY, copysign(NAN, sign));

@@ -354,6 +354,47 @@ static offless_status reduce(void *result, const offless_priv_reduction *reducti
     return QUEUE(run_reduce, &r);
 }
 
+/* Whether the device reaches the first element that operand k has in a nest. */
+static bool reaches_start(const char *data, const offless_priv_nest *nest, int k)
+{
+    return reaches(data + nest->start[k], 1);
+}
+
+typedef struct searching {
+    void *result;
+    offless_location *at;
+    offless_priv_search search;
+} searching;
+
+static offless_status run_search(const void *arguments)
+{
+    const searching *const s = arguments;
+    for (int k = 0; k < 2; k++)
+        REQUIRE(reaches_start(s->search.data[k], &s->search.nest, k));
+    REQUIRE(reaches(s->result, s->search.reduction.result_size));
+    REQUIRE(s->at == NULL || reaches(s->at, sizeof *s->at));
+    return offless_priv_host->search(s->result, s->at, &s->search, NULL);
+}
+
+static offless_status search(void *result, offless_location *at, const offless_priv_search *what,
+                             offless_stream stream)
+{
+    const searching s = {result, at, *what};
+    return QUEUE(run_search, &s);
+}
+
+static offless_status run_reduce_along(const void *arguments)
+{
+    const offless_priv_along *const a = arguments;
+    REQUIRE(reaches_start(a->from, &a->kept, 0) && reaches_start(a->to, &a->kept, 1));
+    return offless_priv_host->reduce_along(a, NULL);
+}
+
+static offless_status reduce_along(const offless_priv_along *along, offless_stream stream)
+{
+    return QUEUE(run_reduce_along, along);
+}
+
 typedef struct crossing {
     void *to;
     const void *from;
@@ -475,6 +516,8 @@ static const offless_priv_backend table = {
     .ghosts = ghosts,
     .parcels = parcels,
     .reduce = reduce,
+    .search = search,
+    .reduce_along = reduce_along,
     .in_use = fake_is_installed,
     .locate = locate,
     .is_captured = is_captured,

@@ -1,0 +1,53 @@
+/* The folds of sums and dot products. */
+#include "reduce.cuh"
+
+template <class T> struct sum_of : fold_of<sum_of<T>, T, 1, adding<T>> {
+    template <class Held>
+    static __device__ __forceinline__ void fold(offless_priv_score &t, const Held &h, const pass &)
+    {
+        int32_t small = 0; /* Holds a share of short integers, for half the additions. */
+#pragma unroll
+        for (int n = 0; n < Held::count; n++)
+            if constexpr (is_complex<T>)
+                t = {plus(t.total, widened(h.a(n).re)), plus(t.other, widened(h.a(n).im))};
+            else if constexpr (std::is_integral_v<T> && sizeof(T) <= 2)
+                small += h.a(n);
+            else
+                t.total = plus(t.total, widened(h.a(n)));
+        t.total += widened(small);
+    }
+};
+
+template <class T> struct dot_of : fold_of<dot_of<T>, T, 2, adding<T>> {
+    template <class Held>
+    static __device__ __forceinline__ void fold(offless_priv_score &t, Held &h, const pass &p)
+    {
+#pragma unroll
+        for (int i = 0; i < Held::depth; i++)
+            h.packets[1][i].raw = p.end.reduction.alone ? h.packets[0][i].raw : h.packets[1][i].raw;
+        int32_t small = 0;
+#pragma unroll
+        for (int n = 0; n < Held::count; n++) {
+            const T a = h.a(n), b = h.b(n);
+            /* Unfused, so that a number times its own conjugate is real. */
+            if constexpr (is_complex<T>)
+                t = {plus(t.total, widened(a.re) * b.re + widened(a.im) * b.im),
+                     plus(t.other, __dmul_rn(a.re, b.im) - __dmul_rn(a.im, b.re))};
+            else if constexpr (sizeof(T) == 1)
+                small += a * b;
+            else
+                t.total = plus(t.total, widened(a) * widened(b));
+        }
+        t.total += widened(small);
+    }
+};
+
+kernels offless_priv_cuda_sums(offless_type type)
+{
+    return for_type<kernels, sum_of>(type);
+}
+
+kernels offless_priv_cuda_dots(offless_type type)
+{
+    return for_type<kernels, dot_of>(type);
+}
