@@ -28,6 +28,11 @@ static offless_status copy_strided(const arena *to, const arena *from)
     return offless_copy(every_other(to), backwards, NULL);
 }
 
+static offless_status assign(const arena *to, const arena *from)
+{
+    return offless_assign(every_other(to), DENSE(from->bytes, OFFLESS_INT32, 4), NULL);
+}
+
 static offless_status sum(const arena *to, const arena *from)
 {
     return offless_sum(to->bytes, every_other(from), NULL);
@@ -102,6 +107,7 @@ static void check_in_all_spaces(operation *operate)
     }
 AT_ANY_STEP(copy_dense)
 AT_ANY_STEP(copy_strided)
+AT_ANY_STEP(assign)
 AT_ANY_STEP(sum)
 AT_ANY_STEP(fill)
 AT_ANY_STEP(halo)
@@ -119,4 +125,29 @@ Test(failure_fake, of_allocating_or_freeing_a_descriptor_leaks_nothing)
         ASSERT_REFUSED(OFFLESS_FREE(&a), OFFLESS_ERROR_CUDA, "planted");
         cr_assert(a.data == NULL && fake_outstanding() == 0);
     }
+}
+
+Test(failure_fake, of_a_large_transfer_is_reported_and_leaves_nothing_on_loan)
+{
+    const int64_t shape[] = {200, 2};
+    arena both[] = {arena_new(OFFLESS_HOST, (size_t)400 * 4096),
+                    arena_new(OFFLESS_DEVICE, (size_t)400 * 4096)};
+    offless_region half[2];
+    for (int k = 0; k < 2; k++) {
+        half[k] = dense(both[k].bytes, OFFLESS_OPAQUE, 4096, 2, shape);
+        half[k].dim[1].length = 1;
+    }
+    for (int to = 0; to < 2; to++)
+        for (int step = 1;; step++) {
+            (void)fake_fail_at(step);
+            const offless_status status = offless_copy(half[to], half[1 - to], NULL);
+            if (fake_fail_at(0)) {
+                cr_assert(status == OFFLESS_OK && fake_largest_loan() == (size_t)8 << 20);
+                break;
+            }
+            ASSERT_REFUSED(status, OFFLESS_ERROR_CUDA, "planted");
+            cr_assert_eq(fake_outstanding(), 1, "%s", offless_last_error());
+        }
+    arena_free(&both[0]);
+    arena_free(&both[1]);
 }
