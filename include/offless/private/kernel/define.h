@@ -28,6 +28,7 @@
     OFFLESS_PRIV_STRIP(k, indices, __VA_ARGS__)                                         \
     OFFLESS_PRIV_HOST_LOOPS(k, indices, __VA_ARGS__)                                    \
     OFFLESS_PRIV_DEVICE_LOOPS(k, __VA_ARGS__)                                           \
+    OFFLESS_PRIV_VISIT_POINT(k, indices, __VA_ARGS__)                                   \
     OFFLESS_PRIV_ENTRY(k, __VA_ARGS__)                                                  \
     OFFLESS_PRIV_BODY(k, indices, __VA_ARGS__)
 
@@ -204,6 +205,28 @@
     }
 #else
 #define OFFLESS_PRIV_STRIP(k, indices, ...)
+#endif
+
+/* The same for one point under nvcc -G, where each argument costs a store. */
+#if defined(OFFLESS_PRIV_UNOPTIMISED) && defined(OFFLESS_PRIV_DEVICE)
+#define OFFLESS_PRIV_VISIT_POINT(k, indices, ...)                                                  \
+    namespace                                                                                      \
+    {                                                                                              \
+    __device__ __forceinline__ void                                                                \
+    offless_priv_visit(OFFLESS_PRIV_SPARE const k##_offless_priv_device::held *offless_priv_a,     \
+                       const offless_priv_part *offless_priv_p,                                    \
+                       const k##_offless_priv_index *offless_priv_i,                               \
+                       OFFLESS_PRIV_SPARE uint64_t *offless_priv_t)                                \
+    {                                                                                              \
+        OFFLESS_PRIV_SPARE const int64_t offless_priv_apart = 1;                                   \
+        OFFLESS_PRIV_SPARE const uint64_t offless_priv_ordinal = OFFLESS_PRIV_ORDINAL(k, indices); \
+        k##_offless_priv_body(                                                                     \
+            0 OFFLESS_PRIV_EACH(OFFLESS_PRIV_PASS_INDEX, k, OFFLESS_PRIV_SPREAD indices)           \
+                OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_PASS_, k, __VA_ARGS__));                         \
+    }                                                                                              \
+    }
+#else
+#define OFFLESS_PRIV_VISIT_POINT(k, indices, ...)
 #endif
 
 /* ---- The function that users call ---- */

@@ -150,6 +150,27 @@ offless_priv_run_tile(const typename Kernel::held &a, const offless_priv_tiling 
     uint32_t x = 0;
     int row = 0;
     int plane = 0;
+#if defined(__CUDACC_DEBUG__) && defined(OFFLESS_PRIV_DEVICE)
+    /* The same loop, with less to do at each point: see OFFLESS_PRIV_VISIT_POINT. */
+    Index point[rank];
+    offless_priv_step<Kernel>(point, anchor, (Index)x, row, plane);
+    constexpr int step = Kernel::column_major ? 1 : -1;
+    constexpr int fastest = offless_priv_dim_on<Kernel>(0);
+    for (; plane < plane_count; plane++) {
+        if constexpr (rank > 2)
+            point[fastest + 2 * step] = anchor[fastest + 2 * step] + plane;
+        for (row = 0; row < row_count; row++) {
+            if constexpr (rank > 1)
+                point[fastest + step] = anchor[fastest + step] + row;
+            for (x = 0; x < end; x += apart) {
+                point[fastest] = anchor[fastest] + (Index)x;
+                offless_priv_visit(&a, &t.part, point, totals);
+            }
+        }
+    }
+    (void)data;
+    (void)step;
+#else
 #pragma unroll 1
     do {
         Index point[rank];
@@ -165,6 +186,7 @@ offless_priv_run_tile(const typename Kernel::held &a, const offless_priv_tiling 
             }
         }
     } while (plane < plane_count);
+#endif
 }
 
 template <class Kernel, bool assumes>

@@ -210,10 +210,10 @@ OFFLESS_PRIV_METHOD Sum offless_priv_exact_value([[maybe_unused]] const View &v,
  * is how nvcc -G keeps it in a register. OFFLESS_PRIV_DIRECTLY returns `reach` of the element's
  * address, if it can. */
 #ifdef OFFLESS_PRIV_UNOPTIMISED
-template <class View, int how, class... Given>
+template <class View, class... Given>
 constexpr bool offless_priv_is_direct =
     sizeof...(Given) == OFFLESS_PRIV_RANK(offless_priv_sums<View>::code) &&
-    (how & OFFLESS_PRIV_AS_OFFSET) == 0 && !offless_priv_sums<View>::descriptor &&
+    !(__is_class(Given) || ...) && !offless_priv_sums<View>::descriptor &&
     !OFFLESS_PRIV_IS_SPLIT(offless_priv_sums<View>::code) &&
     !(offless_priv_sums<View>::wide &&
       ((offless_priv_integer<Given>::type == OFFLESS_UINT32) || ...));
@@ -242,44 +242,42 @@ struct offless_priv_reading {
          ? (Word)offless_priv_axis<Tag, d>::which \
          : ((const Word *)self)[offless_priv_axis<Tag, d>::which##_at + 8 / (int)sizeof(Word)])
 #define OFFLESS_PRIV_AS(d, type) (typename offless_priv_reading<Own, Index##d>::type)
-#define OFFLESS_PRIV_CHECK_DIRECTLY(text, after, d)                                                \
+#define OFFLESS_PRIV_CHECK_DIRECTLY(site, after, d)                                                \
     if (OFFLESS_PRIV_AS(d, count) index##d - OFFLESS_PRIV_AS(d, count) OFFLESS_PRIV_READ(d, first) \
         >= OFFLESS_PRIV_AS(d, count) OFFLESS_PRIV_READ(d, length))                                 \
-        offless_priv_fail_directly<how>(text, file, line, OFFLESS_PRIV_AS(d, value) index##d,      \
-                                        OFFLESS_PRIV_READ(d, first),                               \
-                                        OFFLESS_PRIV_READ(d, length), d);
+        OFFLESS_PRIV_FAIL_DIRECTLY(site, OFFLESS_PRIV_AS(d, value) index##d,                       \
+                                   OFFLESS_PRIV_READ(d, first),                                    \
+                                   (int64_t)((uint64_t)OFFLESS_PRIV_READ(d, first) - 1 +           \
+                                             (uint64_t)OFFLESS_PRIV_READ(d, length)), d)
+/* With no function between: under nvcc -G, the registers of any would limit the whole kernel. */
+#define OFFLESS_PRIV_FAIL_DIRECTLY(site, ...)                          \
+    {                                                                  \
+        if constexpr ((how & OFFLESS_PRIV_BY_CALL) != 0)               \
+            offless_priv_fail_at(OFFLESS_PRIV_OPEN site, __VA_ARGS__); \
+        else                                                           \
+            offless_priv_fail(OFFLESS_PRIV_3RD site, __VA_ARGS__);     \
+    }
 #define OFFLESS_PRIV_ADD_DIRECTLY(unused, after, d)                       \
     +(OFFLESS_PRIV_AS(d, value) index##d - OFFLESS_PRIV_READ(d, first)) * \
         OFFLESS_PRIV_READ(d, stride)
 #define OFFLESS_PRIV_LIST_CLASS(unused, after, d) , Index##d
-#define OFFLESS_PRIV_DIRECTLY(reach, View, address, text, ...)                                 \
-    if constexpr (offless_priv_is_direct<                                                      \
-                      View, how OFFLESS_PRIV_EACH(OFFLESS_PRIV_LIST_CLASS, ~, __VA_ARGS__)>) { \
-        typedef View Own;                                                                      \
-        typedef typename Own::offless_priv_tag Tag;                                            \
-        typedef decltype(Tag::index) Word;                                                     \
-        const void *const self = address;                                                      \
-        if constexpr ((how & OFFLESS_PRIV_CHECKED) != 0) {                                     \
-            if constexpr (OFFLESS_PRIV_STORED_LENGTHS(offless_priv_sums<Own>::code) == 0) {    \
-                if (*(const offless_priv_data_in<Own> *)self == nullptr)                       \
-                    offless_priv_fail_null<how>(text, file, line);                             \
-            }                                                                                  \
-            OFFLESS_PRIV_EACH(OFFLESS_PRIV_CHECK_DIRECTLY, text, __VA_ARGS__)                  \
-        }                                                                                      \
-        return reach(*(const offless_priv_data_in<Own> *)self +                                \
-                     (OFFLESS_PRIV_EACH(OFFLESS_PRIV_ADD_DIRECTLY, ~, __VA_ARGS__)));          \
+#define OFFLESS_PRIV_DIRECTLY(reach, View, address, text, file, line, ...)                  \
+    if constexpr (offless_priv_is_direct<                                                   \
+                      View OFFLESS_PRIV_EACH(OFFLESS_PRIV_LIST_CLASS, ~, __VA_ARGS__)>) {   \
+        typedef View Own;                                                                   \
+        typedef typename Own::offless_priv_tag Tag;                                         \
+        typedef decltype(Tag::index) Word;                                                  \
+        const void *const self = address;                                                   \
+        if constexpr ((how & OFFLESS_PRIV_CHECKED) != 0) {                                  \
+            if constexpr (OFFLESS_PRIV_STORED_LENGTHS(offless_priv_sums<Own>::code) == 0) { \
+                if (*(const offless_priv_data_in<Own> *)self == nullptr)                    \
+                    offless_priv_fail_null<how>(text, file, line);                          \
+            }                                                                               \
+            OFFLESS_PRIV_EACH(OFFLESS_PRIV_CHECK_DIRECTLY, (file, line, text), __VA_ARGS__) \
+        }                                                                                   \
+        return reach(*(const offless_priv_data_in<Own> *)self +                             \
+                     (OFFLESS_PRIV_EACH(OFFLESS_PRIV_ADD_DIRECTLY, ~, __VA_ARGS__)));       \
     } else
-
-template <int how>
-OFFLESS_PRIV_COLD void offless_priv_fail_directly(const char *text, const char *file, int line,
-                                                  int64_t index, int64_t first, int64_t length,
-                                                  int d)
-{
-    if ((how & OFFLESS_PRIV_BY_CALL) != 0)
-        offless_priv_fail_at(file, line, text, index, first, offless_priv_last({first, length, 0}),
-                             d);
-    offless_priv_fail64(text, index, first, length, d);
-}
 #else
 #define OFFLESS_PRIV_DIRECTLY(...)
 #endif
@@ -292,6 +290,7 @@ OFFLESS_PRIV_COLD void offless_priv_fail_directly(const char *text, const char *
         loaded[3 * d + 2] = dim.stride;                                         \
     }
 #define OFFLESS_PRIV_INDEX_CLASS(unused, after, d) , class Index##d
+#define OFFLESS_PRIV_CALL_ACTUAL(unused, after, d) , index##d
 #define OFFLESS_PRIV_INDEX_FORMAL(unused, after, d) , Index##d index##d
 
 /* The element's address or offset. The view goes by reference: copying one out of a large parameter
@@ -306,7 +305,7 @@ OFFLESS_PRIV_COLD void offless_priv_fail_directly(const char *text, const char *
     {                                                                                              \
         if constexpr (!offless_priv_fits<View, how, OFFLESS_PRIV_COUNT(__VA_ARGS__)>())            \
             return offless_priv_stand_in<how>(offless_priv_as_view(v));                            \
-        else OFFLESS_PRIV_DIRECTLY(, View, &v, text, __VA_ARGS__) {                                \
+        else {                                                                                     \
             typedef offless_priv_sums<View> sums;                                                  \
             typedef typename sums::word word;                                                      \
             typedef typename sums::sum Sum;                                                        \
@@ -380,9 +379,57 @@ OFFLESS_PRIV_METHOD auto offless_priv_offset(const View &v, offless_priv_site si
 }
 }
 
-#define OFFLESS_PRIV_ADDRESS(a, name, ...)                                                        \
-    offless_priv_find<OFFLESS_CHECKS ? OFFLESS_PRIV_CHECKED : 0>(a, OFFLESS_PRIV_SITE_TEXT(name), \
-                                                                 nullptr, 0, __VA_ARGS__)
+#define OFFLESS_PRIV_HOW (OFFLESS_CHECKS ? OFFLESS_PRIV_CHECKED : 0)
+#ifndef OFFLESS_PRIV_UNOPTIMISED
+#define OFFLESS_PRIV_ADDRESS(a, name, ...) \
+    offless_priv_find<OFFLESS_PRIV_HOW>(a, OFFLESS_PRIV_SITE_TEXT(name), nullptr, 0, __VA_ARGS__)
+#else
+/* nvcc -G keeps a reference in memory. So the view's type goes as a null pointer to a member, and
+ * its address as that of `data`, which a temporary has too. */
+#define OFFLESS_PRIV_ADDRESS(a, name, ...)                                              \
+    offless_priv_find_at<OFFLESS_PRIV_HOW>(false ? offless_priv_member_of(a) : nullptr, \
+                                           &reinterpret_cast<const char &>((a).data),   \
+                                           OFFLESS_PRIV_SITE_TEXT(name), __VA_ARGS__)
+
+extern "C++" {
+/* Not of a class that the user derives from the view, which need not start with `data`. */
+template <class Given, class View = offless_priv_view_of<Given>>
+OFFLESS_PRIV_METHOD int offless_priv_choose<offless_priv_is_parameter<View>, View,
+                                            typename View::offless_priv_self>::type::*
+offless_priv_member_of(const Given &)
+{
+    return nullptr;
+}
+
+/* clang-format off */
+#define OFFLESS_PRIV_DEFINE_FIND_AT(...)                                                       \
+    template <int how, class View OFFLESS_PRIV_EACH(OFFLESS_PRIV_INDEX_CLASS, ~, __VA_ARGS__)> \
+    OFFLESS_PRIV_METHOD auto offless_priv_find_at(                                             \
+        int View::*, const void *address, [[maybe_unused]] const char *text                    \
+        OFFLESS_PRIV_EACH(OFFLESS_PRIV_INDEX_FORMAL, ~, __VA_ARGS__))                          \
+    {                                                                                          \
+        OFFLESS_PRIV_DIRECTLY(, View, address, text, nullptr, 0, __VA_ARGS__)                  \
+        return offless_priv_find<how>(*(const View *)address, text, nullptr,                   \
+            0 OFFLESS_PRIV_EACH(OFFLESS_PRIV_CALL_ACTUAL, ~, __VA_ARGS__));                    \
+    }
+/* clang-format on */
+OFFLESS_PRIV_DEFINE_FIND_AT(0)
+OFFLESS_PRIV_DEFINE_FIND_AT(0, 1)
+OFFLESS_PRIV_DEFINE_FIND_AT(0, 1, 2)
+OFFLESS_PRIV_DEFINE_FIND_AT(0, 1, 2, 3)
+OFFLESS_PRIV_DEFINE_FIND_AT(0, 1, 2, 3, 4)
+OFFLESS_PRIV_DEFINE_FIND_AT(0, 1, 2, 3, 4, 5)
+OFFLESS_PRIV_DEFINE_FIND_AT(0, 1, 2, 3, 4, 5, 6)
+
+template <int how, class View, class... Given,
+          typename offless_priv_only_if<(sizeof...(Given) > OFFLESS_MAX_RANK)>::type = 0>
+OFFLESS_PRIV_METHOD auto offless_priv_find_at(int View::*, const void *address, const char *text,
+                                              Given... x)
+{
+    return offless_priv_find<how>(*(const View *)address, text, nullptr, 0, x...);
+}
+}
+#endif
 
 /* ---- a(i, j) ---- */
 
@@ -393,24 +440,23 @@ struct offless_priv_end {
 
 #define OFFLESS_PRIV_CALL_CLASS(unused, after, d) class Index##d,
 #define OFFLESS_PRIV_CALL_FORMAL(unused, after, d) Index##d index##d,
-#define OFFLESS_PRIV_CALL_ACTUAL(unused, after, d) , index##d
 
 /* One for each rank, since default arguments cannot follow a pack. They give the caller's own file
  * and line. Whether it checks is a template argument, so that files which differ in that can be
  * linked together. */
 /* clang-format off */
-#define OFFLESS_PRIV_CALL_OPERATOR(Self, name, ...)                                         \
-    template <OFFLESS_PRIV_EACH(OFFLESS_PRIV_CALL_CLASS, ~, __VA_ARGS__)                    \
-              int how = OFFLESS_PRIV_BY_CALL | (OFFLESS_CHECKS ? OFFLESS_PRIV_CHECKED : 0)> \
-    OFFLESS_PRIV_METHOD auto &operator()(                                                   \
-        OFFLESS_PRIV_EACH(OFFLESS_PRIV_CALL_FORMAL, ~, __VA_ARGS__)                         \
-        offless_priv_end = offless_priv_end(),                                              \
-        [[maybe_unused]] const char *file = __builtin_FILE(),                               \
-        [[maybe_unused]] int line = __builtin_LINE()) const                                 \
-    {                                                                                       \
-        OFFLESS_PRIV_DIRECTLY(*, Self, this, name, __VA_ARGS__)                             \
-        return *offless_priv_find<how>(static_cast<const Self &>(*this), name, file,        \
-                    line OFFLESS_PRIV_EACH(OFFLESS_PRIV_CALL_ACTUAL, ~, __VA_ARGS__));      \
+#define OFFLESS_PRIV_CALL_OPERATOR(Self, name, ...)                                    \
+    template <OFFLESS_PRIV_EACH(OFFLESS_PRIV_CALL_CLASS, ~, __VA_ARGS__)               \
+              int how = OFFLESS_PRIV_BY_CALL | OFFLESS_PRIV_HOW>                       \
+    OFFLESS_PRIV_METHOD auto &operator()(                                              \
+        OFFLESS_PRIV_EACH(OFFLESS_PRIV_CALL_FORMAL, ~, __VA_ARGS__)                    \
+        offless_priv_end = offless_priv_end(),                                         \
+        [[maybe_unused]] const char *file = __builtin_FILE(),                          \
+        [[maybe_unused]] int line = __builtin_LINE()) const                            \
+    {                                                                                  \
+        OFFLESS_PRIV_DIRECTLY(*, Self, this, name, file, line, __VA_ARGS__)            \
+        return *offless_priv_find<how>(static_cast<const Self &>(*this), name, file,   \
+                    line OFFLESS_PRIV_EACH(OFFLESS_PRIV_CALL_ACTUAL, ~, __VA_ARGS__)); \
     }
 
 /* The members of Self, or of a base of it. A failed check calls the array `name`. */
