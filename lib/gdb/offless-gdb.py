@@ -395,3 +395,8 @@ INTEGERS = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_ENUM, gdb.TYPE_CODE_CHAR, gdb.TYPE_
 # For every object file, since the arrays' types are the program's and not the library's.
 gdb.printing.register_pretty_printer(None, Printers("offless"), replace=True)
 At("at")
+
+# In C++ an access is a call, which `step` should pass over as it does C's.
+for header in ("view/*.h", "record/*.h", "kernel/near_cxx.h"):
+    gdb.execute("skip -gfile private/" + header, to_string=True)
+gdb.execute("skip -rfunction ^offless_priv_make_site", to_string=True)

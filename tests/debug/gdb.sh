@@ -70,10 +70,16 @@ shows_all() {
         answers kernel "$in_kernel" gdb -iex "source $printer" "$work/shown"
 }
 
-next_takes_a_line() {
+# takes_a_line COMMAND [OPTION...]
+takes_a_line() {
     diff <(seq "$((ready + 1))" "$((ready + 3))") \
-        <(gdb -nx -batch -ex "tbreak shown.c:$ready" -ex run -ex 'delete' -ex 'echo stopped\n' \
-            -ex next -ex next -ex next "$work/shown" 2>&1 | sed '1,/^stopped$/d' | cut -f1)
+        <(gdb -nx -batch "${@:2}" -ex "tbreak shown.c:$ready" -ex run -ex 'delete' \
+            -ex 'echo stopped\n' -ex $1 -ex $1 -ex $1 "$work/shown" 2>&1 |
+            sed '1,/^stopped$/d' | grep '^[0-9]' | cut -f1)
+}
+
+steps_over_calls() {
+    builds "$@" && takes_a_line step -iex "source $printer"
 }
 
 # gdb searches the auto-load folder of its own prefix, so it is told of this one.
@@ -111,8 +117,10 @@ for compiler in 'clang -std=c11' 'gcc -std=c11'; do
     check_with "$found" "${compiler%% *}, $lacking" "$compiler: gdb shows every array" \
         shows_all $compiler
     check_with "$found" "${compiler%% *}, $lacking" "$compiler: next passes over an access" \
-        next_takes_a_line
+        takes_a_line next
 done
+check_with "${gdb:+$(command -v g++)}" "g++, $lacking" "g++: step passes over an access" \
+    steps_over_calls g++ -x c++ -std=c++17
 [ -f "$libraries/liboffless.so" ] || gdb=
 check_with "$gdb" "shared library, $lacking" "gdb loads the installed printer with liboffless.so" \
     loads_when_installed

@@ -393,9 +393,11 @@ OFFLESS_PRIV_METHOD auto offless_priv_offset(const View &v, offless_priv_site si
 
 extern "C++" {
 /* Not of a class that the user derives from the view, which need not start with `data`. */
-template <class Given, class View = offless_priv_view_of<Given>>
-OFFLESS_PRIV_METHOD int offless_priv_choose<offless_priv_is_parameter<View>, View,
-                                            typename View::offless_priv_self>::type::*
+template <class View>
+using offless_priv_member = int offless_priv_choose<offless_priv_is_parameter<View>, View,
+                                                    typename View::offless_priv_self>::type::*;
+template <class Given>
+OFFLESS_PRIV_METHOD offless_priv_member<offless_priv_view_of<Given>>
 offless_priv_member_of(const Given &)
 {
     return nullptr;
