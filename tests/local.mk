@@ -44,4 +44,5 @@ include tests/install/local.mk
 include tests/bench/local.mk
 include tests/report/local.mk
 include tests/mg/local.mk
+include tests/maxwell/local.mk
 include tests/structure/local.mk
