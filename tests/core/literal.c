@@ -89,3 +89,13 @@ Test(literal, an_empty_descriptor_is_an_empty_region)
     const ref2 none = OFFLESS_EMPTY;
     cr_expect_eq(offless_region_count(OFFLESS_REGION(none)), 0);
 }
+
+Test(literal, a_view_needs_no_address)
+{
+    OFFLESS_ARRAY(row, int, OFFLESS_ANY);
+    int memory[3] = {4, 5, 6};
+    row made = OFFLESS_EMPTY;
+    cr_assert_eq(OFFLESS_WRAP(&made, memory, 1, 3), OFFLESS_OK);
+    register const row held = made;
+    cr_expect_eq(OFFLESS_AT(held, 2), 5);
+}

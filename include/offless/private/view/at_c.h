@@ -61,7 +61,8 @@
         !OFFLESS_PRIV_SHOWS_LITERAL(#a),                                                          \
         ({                                                                                        \
             OFFLESS_PRIV_FIND_OFFSET(v, count, a, OFFLESS_PRIV_SHOWS_NAME(#a), text, __VA_ARGS__) \
-            _Static_assert(!OFFLESS_PRIV_IS_SPLIT(v##_code), OFFLESS_PRIV_NOT_WHOLE);             \
+            _Static_assert(!OFFLESS_PRIV_IS_SPLIT(OFFLESS_PRIV_CODE(v)),                          \
+                           OFFLESS_PRIV_NOT_WHOLE);                                               \
             (OFFLESS_PRIV_GUARDED(OFFLESS_PRIV_IS_INPUT(a), v.data))                              \
                 OFFLESS_PRIV_SOURCE(v, a).data + v##_offset;                                      \
         }),                                                                                       \
@@ -88,7 +89,7 @@
     _Static_assert(OFFLESS_PRIV_IS_VIEW(a), OFFLESS_PRIV_NOT_VIEW);                          \
     __typeof__((void)0, OFFLESS_PRIV_VIEW(a)) v;                                             \
     enum {                                                                                   \
-        v##_code = (int)sizeof *v.offless_priv_tag->code,                                    \
+        v##_code = (int)(sizeof *v.offless_priv_tag->code & 0x7fffff),                       \
         v##_described = v##_code & OFFLESS_PRIV_DESCRIPTOR,                                  \
         v##_mistaken = v##_code == OFFLESS_PRIV_MISTAKEN_CODE,                               \
         v##_named = !v##_described && !v##_mistaken && named                                 \
