@@ -107,10 +107,10 @@ static void add_sum(bench_run *run, bench_case *c, const char *name, const field
                     offless_type type)
 {
     const int parts = type == f->type ? 1 : 2;
-    double sums[2] = {0, 0};
-    for (int64_t tenth = 1, i = 0; tenth >= 0; tenth--) {
+    for (int tenth = 0; tenth < 2; tenth++) {
         const int64_t count = tenth ? f->count / 10 : f->count;
-        for (; i < count; i++)
+        double sums[2] = {0, 0};
+        for (int64_t i = 0; i < count; i++)
             sums[i & (parts - 1)] += value_at(f, i);
         add(run, c, name, tenth, (subject){SUM, .a = dense(f->data, type, 1, 1, count / parts)},
             OFFLESS_DOUBLE, sums, parts);

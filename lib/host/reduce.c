@@ -124,10 +124,10 @@ typedef struct job {
     const offless_priv_reduction *reduction;
     const char *data[2];
     bool searches;
-    const offless_priv_nest *nest;
+    offless_priv_nest nest;
     int64_t most;
     atomic_bool differ; /* A comparison needs to go no further. */
-    offless_priv_score *scores;
+    offless_priv_score scores[4 * PIECES];
 } job;
 
 static void fold_piece(void *context, int n)
@@ -139,7 +139,7 @@ static void fold_piece(void *context, int n)
         return;
     }
     offless_priv_nest piece;
-    offless_priv_nest_piece(&piece, j->nest, j->most, n);
+    offless_priv_nest_piece(&piece, &j->nest, j->most, n);
     reader in;
     in.reduction = r;
     in.data = j->data;
@@ -147,7 +147,8 @@ static void fold_piece(void *context, int n)
     in.size = (int64_t)offless_priv_type_size(r->type);
     const offless_priv_loop row = piece.loop[0];
     const bool by_rows = row.stride[0] == in.size && row.stride[1] == in.size &&
-                         row.length >= LONG_ROW * (j->searches ? 4 : 1) && row.length < CHUNK;
+                         row.length >= (j->searches ? 4 * LONG_ROW : LONG_ROW) &&
+                         row.length < CHUNK;
     offless_priv_chunks_of(&in.chunks, &piece, by_rows ? row.length : CHUNK,
                            j->searches ? 3 : 1 + reads_b(r));
     j->scores[n] = j->searches ? search_chunks(&in) : fold_chunks(&in);
@@ -155,26 +156,34 @@ static void fold_piece(void *context, int n)
         atomic_store_explicit(&j->differ, true, memory_order_relaxed);
 }
 
-static offless_status fold_nest(offless_priv_score *score, job *j, const offless_priv_nest *nest)
+static offless_status fold_nest(offless_priv_score *score, const offless_priv_reduction *reduction,
+                                const char *a, const char *b, bool searches,
+                                const offless_priv_nest *nest)
 {
-    const int64_t least = THREAD_BYTES / (int64_t)offless_priv_type_size(j->reduction->type);
-    offless_priv_score scores[4 * PIECES];
+    /* Not cleared, since small calls come here too. */
+    job j;
+    j.reduction = reduction;
+    j.data[0] = a;
+    j.data[1] = b;
+    j.searches = searches;
+    atomic_init(&j.differ, false);
+    const int64_t least = offless_priv_thread_elements(reduction->type);
     offless_priv_nest parts[3];
     const int count = offless_priv_nest_tile(parts, nest);
-    *score = offless_priv_empty_score(j->reduction);
-    for (j->nest = parts; j->nest < parts + count; j->nest++) {
-        const int64_t elements = offless_priv_nest_count(j->nest);
-        j->scores = scores;
-        j->most = elements < 2 * least        ? elements
-                  : elements / PIECES < least ? least
-                                              : elements / PIECES + 1;
-        const int pieces = (int)offless_priv_nest_pieces(j->nest, j->most);
+    *score = offless_priv_empty_score(reduction);
+    for (int i = 0; i < count; i++) {
+        j.nest = parts[i];
+        const int64_t elements = offless_priv_nest_count(&j.nest);
+        j.most = elements < 2 * least        ? elements
+                 : elements / PIECES < least ? least
+                                             : elements / PIECES + 1;
+        const int pieces = (int)offless_priv_nest_pieces(&j.nest, j.most);
         if (pieces == 1)
-            fold_piece(j, 0);
+            fold_piece(&j, 0);
         else
-            TRY(offless_priv_host_share(pieces, fold_piece, j));
+            TRY(offless_priv_host_share(pieces, fold_piece, &j));
         for (int n = 0; n < pieces; n++)
-            *score = offless_priv_merge(offless_priv_merging_of(j->reduction), *score, scores[n]);
+            *score = offless_priv_merge(offless_priv_merging_of(reduction), *score, j.scores[n]);
     }
     return OFFLESS_OK;
 }
@@ -182,11 +191,10 @@ static offless_status fold_nest(offless_priv_score *score, job *j, const offless
 static __attribute__((noinline)) offless_status
 reduce_nest(void *result, const offless_priv_reduction *reduction, const offless_priv_plan *plan)
 {
-    job j = {.reduction = reduction, .data = {plan->data[0], plan->data[1]}};
     offless_priv_nest nest;
     offless_priv_score score;
     offless_priv_nest_of(&nest, plan);
-    TRY(fold_nest(&score, &j, &nest));
+    TRY(fold_nest(&score, reduction, plan->data[0], plan->data[1], false, &nest));
     offless_priv_conclude(result, reduction, score);
     return OFFLESS_OK;
 }
@@ -215,11 +223,9 @@ offless_status offless_priv_host_search(void *result, offless_location *at,
                                         const offless_priv_search *search, offless_stream stream)
 {
     (void)stream;
-    job j = {.reduction = &search->reduction,
-             .data = {search->data[0], search->data[1]},
-             .searches = true};
     offless_priv_score score;
-    TRY(fold_nest(&score, &j, &search->nest));
+    TRY(fold_nest(&score, &search->reduction, search->data[0], search->data[1], true,
+                  &search->nest));
     offless_priv_conclude(result, &search->reduction, score);
     if (at != NULL)
         offless_priv_position_to_indices(at, &search->first, search->length, score.other);

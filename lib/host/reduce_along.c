@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* With fewer pieces of the results than this, the reduced loops are cut too. */
-#define PIECES 32
+#define PIECES INT64_C(32)
 
 /* A gathered chunk is shorter, so that the lines it touches are still there for the next one. */
 #define GATHERED 256
@@ -236,7 +236,7 @@ static int64_t larger(int64_t a, int64_t b)
 
 static offless_status reduce_shared(const offless_priv_along *a)
 {
-    const int64_t least = THREAD_BYTES / (int64_t)offless_priv_type_size(a->reduction.type);
+    const int64_t least = offless_priv_thread_elements(a->reduction.type);
     const int64_t kept = offless_priv_nest_count(&a->kept);
     const int64_t reduced = offless_priv_nest_count(&a->reduced);
     if (kept * reduced < 2 * least) {

@@ -7,11 +7,19 @@
 #define LIB_HOST_REDUCE_CHUNKS_H
 
 #include "lib/plan/nest.h"
+#include "threads.h"
 
 #define CHUNK 1024
 
 /* A row of this many elements repays a call of its own. */
 #define LONG_ROW 32
+
+/* The elements of a type that repay a thread. */
+static inline int64_t offless_priv_thread_elements(offless_type type)
+{
+    const int64_t size = (int64_t)offless_priv_type_size(type);
+    return size > 1 ? THREAD_BYTES / size : THREAD_BYTES;
+}
 
 typedef struct offless_priv_chunks {
     const offless_priv_nest *nest;

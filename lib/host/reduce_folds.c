@@ -18,7 +18,7 @@
 #define VECTORISED static
 #endif
 
-#define LANES 16
+#define LANES INT64_C(16)
 #define LANE_BYTES 64
 #define EACH(i, count) for (int64_t i = 0; i < (int64_t)(count); i++)
 #define EACH_IN_REGISTERS(i, count) _Pragma("GCC unroll 16") EACH(i, count)

@@ -27,7 +27,7 @@ static void by_a_loop(int operation, const arena *out, offless_region to, const 
                       offless_region from, unsigned reduced)
 {
     const int64_t results = offless_region_count(to), count = offless_region_count(from);
-    number *const totals = malloc((size_t)results * sizeof *totals);
+    number *const totals = calloc((size_t)results, sizeof *totals);
     for (int64_t k = 0; k < results; k++)
         totals[k] = (number){operation == SUM ? 0 : operation == MIN ? INFINITY : -INFINITY, 0};
     for (int64_t n = 0; n < count; n++) {
