@@ -13,6 +13,7 @@ BENCH_STUDIES += bench/studies/rank.c
 BENCH_STUDIES += bench/studies/launch.c
 BENCH_STUDIES += bench/studies/kernels.c
 BENCH_STUDIES += bench/studies/mg.c
+BENCH_STUDIES += bench/studies/maxwell.c
 BENCH_STUDIES += bench/studies/switches.c
 BENCH_STUDIES += bench/studies/ada.c
 BENCH_STUDIES += bench/studies/copy.c
@@ -132,6 +133,18 @@ bench/studies/ada_peer.o: bench/studies/ada_peer.adb bench/studies/ada_peer.ads
 	    $< -cargs $(BENCH_ALIGN)
 
 CLEANFILES += bench/results.json bench/studies/ada_peer.o bench/studies/ada_peer.ali
+
+# Nor does the Fortran twin of the Maxwell example. It and the example get the same optimisation.
+EXTRA_DIST += bench/studies/maxwell_peer.f90
+if HAVE_GFORTRAN
+BENCH_LIBS += bench/studies/maxwell_peer.o
+endif
+bench/studies/maxwell.o: AM_CPPFLAGS += $(if $(GFORTRAN),-DHAVE_FORTRAN_PEER)
+bench/studies/maxwell.o: override CFLAGS += -O3
+bench/studies/maxwell_peer.o: bench/studies/maxwell_peer.f90 doc/examples/maxwell_yee.f90
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(GFORTRAN) -O3 -fPIC $(BENCH_ALIGN) -I$(srcdir)/doc/examples \
+	    -J$(@D) -c -o $@ $<
+CLEANFILES += bench/studies/maxwell_peer.o bench/studies/yee.mod
 
 include bench/report/local.mk
 
