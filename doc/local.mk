@@ -8,6 +8,9 @@ EXAMPLES += doc/examples/views doc/examples/porting
 doc_examples_porting_LDADD = lib/liboffless.la
 EXTRA_DIST += doc/examples/porting.adb doc/examples/porting.f90
 
+dist_doc_DATA += doc/maxwell.svg
+EXTRA_DIST += doc/examples/maxwell_plot.py
+
 EXAMPLES += doc/examples/relax
 doc_examples_relax_LDADD = lib/liboffless.la -lm
 
