@@ -3,8 +3,11 @@
 #
 # To keep it quick, the first build has CUDA but no benchmark, and the second the reverse.
 . "$srcdir/tests/support/tap.sh"
+. "$srcdir/tests/support/mpi.sh"
 
 cp -R "$srcdir/tests/install/client" "$work/client"
+cp "$srcdir"/doc/examples/maxwell.[ch] "$work/client"
+mpicc=${MPIRUN/mpirun/mpicc}
 architectures=$(grep -o 'arch=compute_[0-9a-z]*' <<<"$CUDA_ARCH_FLAGS" | sed 's/.*_//' | uniq | paste -sd, -)
 if [ -n "$NVCC" ]; then
     options=(NVCC="$NVCC" --with-cuda --with-cuda-arch="$architectures")
@@ -95,9 +98,22 @@ with_pkg_config() {
 
 with_cmake() {
     "$cmake" -S "$work/client" -B "$out/cmake" -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_C_COMPILER=gcc \
+        -DWITH_MAXWELL="${MAXWELL:+yes}" -DMPI_C_COMPILER="$mpicc" \
         -DWITH_CXX="$with_cxx" -DCMAKE_CUDA_COMPILER="$NVCC" -DCMAKE_CUDA_ARCHITECTURES="${architectures//,/;}" &&
         "$cmake" --build "$out/cmake" && "$out/cmake/c-headers" &&
         links "$out/cmake/c-shared" shared && links "$out/cmake/c-static" static
+}
+
+# rings PROGRAM: the Maxwell example runs on 2 ranks, and restarts from its file with the same energy.
+rings() {
+    run_mpi 2 "$1" 8 6 4 10 "$1.nc" >"$1.txt" && grep '^energy [1-9]' "$1.txt" &&
+        run_mpi 1 "$1" 8 6 4 0 "$1-again.nc" "$1.nc" | cmp - "$1.txt"
+}
+
+maxwell_with_pkg_config() {
+    "$mpicc" -std=c11 -Wall -Wextra -pedantic -Werror "$work/client/maxwell.c" \
+        $(pkg-config --cflags --libs offless netcdf) -lm -o "$out/pkg-config/maxwell" &&
+        LD_LIBRARY_PATH=$prefix/lib rings "$out/pkg-config/maxwell"
 }
 
 prints_the_version() {
@@ -118,6 +134,8 @@ try_installation() {
         [ -z "$NVCC" ] || check "$1: nvcc builds with pkg-config, $linkage" with_pkg_config cuda $linkage
         LD_LIBRARY_PATH=$prefix/lib run_clients "$1: pkg-config's" "$out/pkg-config" $linkage
     done
+    check_with "$MAXWELL" "MPI or NetCDF" "$1: Maxwell builds with pkg-config, and runs" \
+        maxwell_with_pkg_config
 
     mv "$prefix" "$prefix-moved"
     prefix=$prefix-moved
@@ -126,6 +144,8 @@ try_installation() {
     for linkage in ${cmake:+shared static}; do
         run_clients "$1: CMake's" "$out/cmake" $linkage
     done
+    check_with "${cmake:+$MAXWELL}" "CMake, MPI or NetCDF" "$1: CMake's Maxwell runs" \
+        rings "$out/cmake/maxwell"
 }
 
 # run_clients LABEL FOLDER LINKAGE
