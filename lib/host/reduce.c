@@ -13,6 +13,9 @@
 /* So few elements are folded row by row, however short the rows. */
 #define FEW 64
 
+/* A row of this many bytes is folded where it lies. */
+#define IN_PLACE 256
+
 /* A search looks at single elements only in a run of this many that has the key. */
 #define RUN 16
 
@@ -146,10 +149,13 @@ static void fold_piece(void *context, int n)
     in.fold = offless_priv_folds[r->type][r->operation];
     in.size = (int64_t)offless_priv_type_size(r->type);
     const offless_priv_loop row = piece.loop[0];
-    const bool by_rows = row.stride[0] == in.size && row.stride[1] == in.size &&
-                         row.length >= (j->searches ? 4 * LONG_ROW : LONG_ROW) &&
-                         row.length < CHUNK;
-    offless_priv_chunks_of(&in.chunks, &piece, by_rows ? row.length : CHUNK,
+    const bool by_rows =
+        row.stride[0] == in.size && row.stride[1] == in.size && row.length * in.size >= IN_PLACE;
+    const int64_t longest = j->searches ? CHUNK : 16 * CHUNK;
+    offless_priv_chunks_of(&in.chunks, &piece,
+                           !by_rows               ? CHUNK
+                           : row.length < longest ? row.length
+                                                  : longest,
                            j->searches ? 3 : 1 + reads_b(r));
     j->scores[n] = j->searches ? search_chunks(&in) : fold_chunks(&in);
     if (r->operation == REDUCE_EQUAL && j->scores[n].total == 0)

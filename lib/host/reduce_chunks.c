@@ -49,6 +49,19 @@ static inline __attribute__((always_inline)) void gather(char *restrict buffer, 
     }
 }
 
+/* For contiguous rows of at least 16 bytes. The last move of each overlaps the one before. */
+static void gather_rows(char *restrict buffer, const char *first, const int64_t *table,
+                        int64_t length, int64_t size, int64_t count)
+{
+    const int64_t last = length * size - WIDEST_UNIT;
+    for (int64_t i = 0; i < count; i += length, buffer += length * size) {
+        const char *const row = first + table[i];
+        for (int64_t done = 0; done < last; done += WIDEST_UNIT)
+            memcpy(buffer + done, row + done, WIDEST_UNIT);
+        memcpy(buffer + last, row + last, WIDEST_UNIT);
+    }
+}
+
 const char *offless_priv_read_chunk(char *buffer, const char *first,
                                     const offless_priv_chunks *chunks, int k, int64_t size,
                                     int64_t count)
@@ -57,6 +70,11 @@ const char *offless_priv_read_chunk(char *buffer, const char *first,
     const int64_t stride = chunks->nest->loop[0].stride[k];
     if (table == NULL && stride == size)
         return first;
+    const int64_t length = chunks->nest->loop[0].length;
+    if (table != NULL && stride == size && length * size >= WIDEST_UNIT && length >= 4) {
+        gather_rows(buffer, first, table, length, size, count);
+        return buffer;
+    }
     switch (size) {
     case 1: gather(buffer, first, table, stride, 1, count); break;
     case 2: gather(buffer, first, table, stride, 2, count); break;

@@ -36,8 +36,8 @@ typedef struct offless_priv_chunk {
     int64_t index[NEST_RANK];
 } offless_priv_chunk;
 
-/* Chunks of at most `most` elements, which is at most CHUNK, for the first `numbers` of the nest's
- * three. The nest must outlive them. */
+/* Chunks of at most `most` elements, which is at most CHUNK or a contiguous row, for the first
+ * `numbers` of the nest's three. The nest must outlive them. */
 void offless_priv_chunks_of(offless_priv_chunks *chunks, const offless_priv_nest *nest,
                             int64_t most, int numbers);
 

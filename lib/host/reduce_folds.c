@@ -160,56 +160,70 @@ OFFLESS_PRIV_INLINE uint64_t plus_double(uint64_t total, double term)
 
 /* What looks only at the bits serves every type of a size. Inverting the signs of two integers
  * keeps their distance. */
-#define DEFINE_BY_SIZE(size, T)                                                                \
-    DEFINE_READ(read_##T, T, T, x)                                                             \
-    FOLD(least_##size)                                                                         \
-    {                                                                                          \
-        KEY_CONSTANTS(T);                                                                      \
-        TAKE_LEAST(T, KEY_AT(T, i));                                                           \
-        return t;                                                                              \
-    }                                                                                          \
-    OFFLESS_PRIV_INLINE T lesser_##size(T x, T y)                                              \
-    {                                                                                          \
-        return x < y ? x : y;                                                                  \
-    }                                                                                          \
-    STACK(stack_least_##size)                                                                  \
-    {                                                                                          \
-        KEY_CONSTANTS(T);                                                                      \
-        __typeof__(T) *const keys = room;                                                      \
-        int64_t done = 0;                                                                      \
-        for (; count - done >= 2 * LANES; done += 2 * LANES)                                   \
-            EACH(i, 2 * LANES)                                                                 \
-        keys[done + i] = lesser_##size(keys[done + i], KEY_AT(T, done + i));                   \
-        for (; done < count; done++)                                                           \
-            keys[done] = lesser_##size(keys[done], KEY_AT(T, done));                           \
-    }                                                                                          \
-    OFFLESS_PRIV_INLINE T apart_##size(T x, T y)                                               \
-    {                                                                                          \
-        return (T)((x > y ? x : y) - lesser_##size(x, y));                                     \
-    }                                                                                          \
-    FOLD(distance_##size)                                                                      \
-    {                                                                                          \
-        const bool is_signed = offless_priv_type_family(r->type) == OFFLESS_PRIV_SIGNED;       \
-        const T sign = (T)((T)is_signed << (8 * (size)-1));                                    \
-        TAKE_LEAST(T, (T)~apart_##size(read_##T(a, i) ^ sign, read_##T(b, i) ^ sign));         \
-        return t;                                                                              \
-    }                                                                                          \
-    FOLD(equal_##size)                                                                         \
-    {                                                                                          \
-        enum { WIDTH = 2 * LANE_BYTES / (size) };                                              \
-        const T magnitude = (T)r->magnitude, infinity = (T)r->infinity;                        \
-        int64_t done = 0;                                                                      \
-        /* Mostly the bits are the same, and none is a NaN. */                                 \
-        for (T doubt = 0; count - done >= WIDTH && doubt == 0; done += doubt == 0 ? WIDTH : 0) \
-            EACH(i, WIDTH)                                                                     \
-        doubt |= (T)((read_##T(a, done + i) ^ read_##T(b, done + i)) |                         \
-                     ((infinity - (read_##T(a, done + i) & magnitude)) & ~magnitude));         \
-        for (; done < count; done++) {                                                         \
-            const T x = read_##T(a, done), y = read_##T(b, done);                              \
-            if (x != y ? ((x | y) & magnitude) != 0 : (x & magnitude) > infinity)              \
-                return (offless_priv_score){false, t.other};                                   \
-        }                                                                                      \
-        return t;                                                                              \
+#define DEFINE_BY_SIZE(size, T)                                                            \
+    DEFINE_READ(read_##T, T, T, x)                                                         \
+    FOLD(least_##size)                                                                     \
+    {                                                                                      \
+        KEY_CONSTANTS(T);                                                                  \
+        if (flip == 0) {                                                                   \
+            TAKE_LEAST(T, (T)(read_##T(a, i) ^ invert));                                   \
+        } else {                                                                           \
+            TAKE_LEAST(T, KEY_AT(T, i));                                                   \
+        }                                                                                  \
+        return t;                                                                          \
+    }                                                                                      \
+    OFFLESS_PRIV_INLINE T lesser_##size(T x, T y)                                          \
+    {                                                                                      \
+        return x < y ? x : y;                                                              \
+    }                                                                                      \
+    STACK(stack_least_##size)                                                              \
+    {                                                                                      \
+        KEY_CONSTANTS(T);                                                                  \
+        __typeof__(T) *const keys = room;                                                  \
+        int64_t done = 0;                                                                  \
+        for (; count - done >= 2 * LANES; done += 2 * LANES)                               \
+            EACH(i, 2 * LANES)                                                             \
+        keys[done + i] = lesser_##size(keys[done + i], KEY_AT(T, done + i));               \
+        for (; done < count; done++)                                                       \
+            keys[done] = lesser_##size(keys[done], KEY_AT(T, done));                       \
+    }                                                                                      \
+    OFFLESS_PRIV_INLINE T apart_##size(T x, T y)                                           \
+    {                                                                                      \
+        return (T)((x > y ? x : y) - lesser_##size(x, y));                                 \
+    }                                                                                      \
+    FOLD(distance_##size)                                                                  \
+    {                                                                                      \
+        const bool is_signed = offless_priv_type_family(r->type) == OFFLESS_PRIV_SIGNED;   \
+        const T sign = (T)((T)is_signed << (8 * (size)-1));                                \
+        TAKE_LEAST(T, (T)~apart_##size(read_##T(a, i) ^ sign, read_##T(b, i) ^ sign));     \
+        return t;                                                                          \
+    }                                                                                      \
+    FOLD(equal_##size)                                                                     \
+    {                                                                                      \
+        enum { WIDTH = LANE_BYTES / (size) };                                              \
+        const T magnitude = (T)r->magnitude, infinity = (T)r->infinity;                    \
+        /* Mostly the bits are the same, and none is a NaN. */                             \
+        if (count >= WIDTH) {                                                              \
+            T doubts[WIDTH] = {0};                                                         \
+            for (int64_t done = 0; done < count; done += WIDTH) {                          \
+                const int64_t first = count - done < WIDTH ? count - WIDTH : done;         \
+                _Pragma("GCC unroll 2") EACH(i, WIDTH) doubts[i] |=                        \
+                    (T)((read_##T(a, first + i) ^ read_##T(b, first + i)) |                \
+                        ((infinity - (read_##T(a, first + i) & magnitude)) & ~magnitude)); \
+            }                                                                              \
+            T doubt = 0;                                                                   \
+            EACH(i, WIDTH)                                                                 \
+            doubt |= doubts[i];                                                            \
+            if (doubt == 0)                                                                \
+                return t;                                                                  \
+        }                                                                                  \
+        EACH(done, count)                                                                  \
+        {                                                                                  \
+            const T x = read_##T(a, done), y = read_##T(b, done);                          \
+            if (x != y ? ((x | y) & magnitude) != 0 : (x & magnitude) > infinity)          \
+                return (offless_priv_score){false, t.other};                               \
+        }                                                                                  \
+        return t;                                                                          \
     }
 
 DEFINE_BY_SIZE(1, uint8_t)
