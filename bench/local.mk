@@ -26,6 +26,7 @@ BENCH_STUDIES += bench/studies/calls.c
 BENCH_STUDIES += bench/studies/layout.c
 BENCH_STUDIES += bench/studies/transpose.c
 BENCH_STUDIES += bench/studies/dot.cu
+BENCH_STUDIES += bench/studies/netcdf.c
 
 # Other files of theirs, compiled likewise, and their headers.
 BENCH_PARTS = bench/studies/forms.c bench/studies/forms.h
@@ -131,6 +132,9 @@ endif
 bench/studies/ada_peer.o: bench/studies/ada_peer.adb bench/studies/ada_peer.ads
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(GNATMAKE) -q -f -u -D $(@D) -gnatX -gnatp -gnatn -O2 -fPIC \
 	    $< -cargs $(BENCH_ALIGN)
+
+BENCH_LIBS += $(NETCDF_LIBS)
+bench/studies/netcdf.o: AM_CPPFLAGS += $(NETCDF_CFLAGS)
 
 CLEANFILES += bench/results.json bench/studies/ada_peer.o bench/studies/ada_peer.ali
 
