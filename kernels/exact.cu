@@ -11,8 +11,8 @@
 
 #define BLOCK_THREADS 512
 
-/* About twice what a large GPU holds at once. More would spend longer on their totals. */
-#define MOST_BLOCKS 512
+/* A few times what a large GPU holds at once. More would spend longer on their totals. */
+#define MOST_BLOCKS 1024
 
 /* One block adds this many shares sooner than two more launches start, with no scratch. */
 #define LONE_SHARES (4 * BLOCK_THREADS)
@@ -82,19 +82,17 @@ static __device__ __forceinline__ void add_product(double a, double b)
                 (__double2hiint(a) ^ __double2hiint(b)) >> 31);
 }
 
-/* For where it is rare, or would be repeated too often to inline. */
 static __device__ __noinline__ void add_nonzero(double term)
 {
     if (term != 0)
         add_term(term);
 }
 
-static __device__ __noinline__ void count_unless_finite(double a, double b)
+static __device__ __noinline__ void count_product(double a, double b)
 {
-    const uint64_t x = offless_priv_bits_of_double(a);
-    const uint64_t y = offless_priv_bits_of_double(b);
-    if (!offless_priv_exact_is_finite(x) || !offless_priv_exact_is_finite(y))
-        atomicAdd(word_at(offless_priv_exact_counter(x, y)), 1);
+    atomicAdd(word_at(offless_priv_exact_counter(offless_priv_bits_of_double(a),
+                                                 offless_priv_bits_of_double(b))),
+              1);
 }
 
 /* ---- A thread's sum ---- */
@@ -170,15 +168,14 @@ template <offless_type type, int count> struct terms_of {
     {
         if constexpr (sums == 2)
             add_product(a, b);
-        else if constexpr (sizeof a > 2)
-            add_term(term(a, b));
         else
-            add_nonzero(term(a, b));
+            add_term(term(a, b));
     }
 
     static __device__ __forceinline__ void count_specials(element a, element b)
     {
-        count_unless_finite(value(a), count == 2 ? value(b) : 1);
+        if (!isfinite(value(a)) || !isfinite(value(b)))
+            count_product(value(a), count == 2 ? value(b) : 1);
     }
 };
 
@@ -221,54 +218,81 @@ struct pass {
     int64_t *words; /* Of the whole sum; null if a lone block concludes by itself. */
 };
 
-template <class Element, int width> struct alignas(width * sizeof(Element)) load {
-    Element item[width];
-};
-
 static constexpr __host__ __device__ int loads_for(size_t unit, int operands)
 {
     return (unit == WIDEST_UNIT ? 4 : unit == 8 ? 8 : 16) / operands;
 }
 
+/* What a thread reads at once: unit i of a share, in each operand. */
+template <class Terms, int width> struct reading {
+    typedef typename Terms::element element;
+    typedef std::conditional_t<width == 1, element, uint4> unit;
+    unit of[Terms::operands];
+
+    /* Zeros stand in for a missing unit. */
+    __device__ __forceinline__ void take(const walk &w, const share &s, bool exists, int i)
+    {
+#pragma unroll
+        for (int k = 0; k < Terms::operands; k++)
+            of[k] = exists && has_unit(w, s, i) ? *unit_at<unit>(w, s, k, i) : unit{};
+    }
+
+    /* With one operand, that is also the second. */
+    __device__ __forceinline__ element item(int operand, int j) const
+    {
+        element items[width];
+        memcpy(items, &of[operand % Terms::operands], sizeof items);
+        return items[j];
+    }
+};
+
+/* The lanes of a warp take each branch together. Left to part, they would not meet again. */
 template <class Terms, int width> static __device__ __forceinline__ void add_shares(const walk &w)
 {
-    typedef load<typename Terms::element, width> unit;
+    typedef typename reading<Terms, width>::unit unit;
     constexpr int depth = loads_for(sizeof(unit), Terms::operands);
-    constexpr int other = Terms::operands - 1;
     bracket sum[Terms::sums] = {};
 
 #pragma unroll 1
-    for (uint32_t n = blockIdx.x * BLOCK_THREADS + threadIdx.x; n < w.shares;
+    for (uint32_t n = blockIdx.x * BLOCK_THREADS + threadIdx.x; __any_sync(~0U, n < w.shares);
          n += gridDim.x * BLOCK_THREADS) {
         const share s = share_of<unit>(w, n);
-        unit held[Terms::operands][depth] = {};
+        reading<Terms, width> held[depth];
 #pragma unroll
-        for (int i = 0; i < depth * Terms::operands; i++)
-            if (has_unit(w, s, i % depth))
-                held[i / depth][i % depth] = *unit_at<unit>(w, s, i / depth, i % depth);
+        for (int i = 0; i < depth; i++)
+            held[i].take(w, s, n < w.shares, i);
 
         bracket next[Terms::sums];
         memcpy(next, sum, sizeof sum);
         bool known = true;
 #pragma unroll
         for (int i = 0; i < depth * width; i++)
-            known &= Terms::add_to(next, held[0][i / width].item[i % width],
-                                   held[other][i / width].item[i % width]);
-        if (known && is_known(next[0]) && is_known(next[Terms::sums - 1])) {
+            known &= Terms::add_to(next, held[i / width].item(0, i % width),
+                                   held[i / width].item(1, i % width));
+        if (__all_sync(~0U, known && is_known(next[0]) && is_known(next[Terms::sums - 1]))) {
             memcpy(sum, next, sizeof sum);
             continue;
         }
-        if (!isfinite(next[0].up)) {
-#pragma unroll
-            for (int i = 0; i < depth * width; i++)
-                Terms::count_specials(held[0][i / width].item[i % width],
-                                      held[other][i / width].item[i % width]);
-        }
-#pragma unroll
-        for (int i = 0; i < depth * width; i++)
-            Terms::add_to_block(held[0][i / width].item[i % width],
-                                held[other][i / width].item[i % width]);
+
         empty(sum);
+        const bool suspect = __any_sync(~0U, !isfinite(next[0].up));
+        /* Narrower elements are read again, since nvcc would keep each one as a double. */
+        constexpr bool kept = sizeof(typename Terms::element) == sizeof(double);
+#pragma unroll(kept ? depth : 1)
+        for (int i = 0; i < depth; i++) {
+            reading<Terms, width> r;
+            if constexpr (kept)
+                r = held[i];
+            else
+                r.take(w, s, n < w.shares, i);
+#pragma unroll
+            for (int j = 0; j < width; j++)
+                Terms::add_to_block(r.item(0, j), r.item(1, j));
+            if (suspect)
+#pragma unroll
+                for (int j = 0; j < width; j++)
+                    Terms::count_specials(r.item(0, j), r.item(1, j));
+        }
     }
     empty(sum);
 }
