@@ -123,6 +123,15 @@ OFFLESS_PRIV_INLINE uint64_t saturate_signed(offless_type to, int64_t x)
     return (uint64_t)(x > greatest ? greatest : x);
 }
 
+/* For a source of up to 32 bits. A GPU takes several instructions to compare 64. */
+OFFLESS_PRIV_INLINE uint64_t saturate_short(offless_type to, int32_t x)
+{
+    const int32_t greatest = (int32_t)saturate_unsigned(OFFLESS_INT32, greatest_integer(to));
+    const int32_t least = (int32_t)saturate_signed(OFFLESS_INT32, least_integer(to));
+    x = x < least ? least : x;
+    return (uint64_t)(x > greatest ? greatest : x);
+}
+
 /* Masks, not branches, so that a loop over it can use vector instructions. */
 #define DEFINE_SATURATE(name, T)                                                             \
     OFFLESS_PRIV_INLINE uint64_t saturate_##name(offless_type to, T x)                       \
@@ -172,6 +181,7 @@ DEFINE_PUT(unsigned, uint64_t, FLOAT16_OF_INTEGER(uint64_t, x <= 1 << 24, x >> 5
 DEFINE_PUT(signed, int64_t,
            FLOAT16_OF_INTEGER(int64_t, x <= 1 << 24 && x >= -(1 << 24),
                               x >= (int64_t)1 << 52 || x <= -((int64_t)1 << 52)))
+DEFINE_PUT(short, int32_t, FLOAT16_OF_INTEGER(int64_t, x <= 1 << 24 && x >= -(1 << 24), false))
 DEFINE_PUT(float, float, float16_of_float(to, x))
 DEFINE_PUT(double, double, offless_priv_float16_of_double(to, x))
 #ifndef __CUDACC__
@@ -194,7 +204,9 @@ DEFINE_PUT(extended, long double, offless_priv_float16_of_double(to, odd_double_
 #define ASSIGN_BOOLEAN(to, out, from, part, in) \
     ASSIGN_WITH(part, in, put_as_unsigned(to, out, x != 0))
 #define ASSIGN_UNSIGNED(to, out, from, part, in) ASSIGN_WITH(part, in, put_as_unsigned(to, out, x))
-#define ASSIGN_SIGNED(to, out, from, part, in) ASSIGN_WITH(part, in, put_as_signed(to, out, x))
+#define ASSIGN_SIGNED(to, out, from, part, in) \
+    ASSIGN_WITH(part, in,                      \
+                sizeof x <= 4 ? put_as_short(to, out, (int32_t)x) : put_as_signed(to, out, x))
 #define ASSIGN_REAL(to, out, from, part, in) ASSIGN_WITH(part, in, put_as_##part(to, out, x))
 #define ASSIGN_FLOAT16(to, out, from, part, in) \
     ASSIGN_WITH(part, in, put_as_float(to, out, offless_priv_float16_to_float(from, x)))
