@@ -227,9 +227,10 @@ static void form_teams(along_pass *p, loading how, bool is_last)
 {
     const int64_t kept = p->kept.shares, reduced = p->reduced.shares;
     p->lane_bits = 0;
-    /* A team smaller than a row's shares idles less where those are not a power of two. */
+    /* With narrow loads, a team smaller than a row's shares idles less where those are not a power
+     * of two. With wide ones it would read parts of lines. */
     const int row_bits = bits_within(&p->reduced, p->kept.loop[0].stride[0], 7);
-    p->team_bits = min(max(row_bits - 2, min(row_bits, 2)), how == ROWS ? 3 : 5);
+    p->team_bits = how == ROWS ? min(row_bits, 3) : max(row_bits - 2, min(row_bits, 2));
     if (p->team_bits == 0) {
         int64_t next = 0;
         for (int d = p->reduced.rank - 1; d >= 0; d--)
