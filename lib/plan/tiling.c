@@ -10,7 +10,7 @@
 /* A small range gets smaller blocks, so that about this many multiprocessors share it. */
 #define SPREAD 128
 
-/* Where no tile fits, a thread takes this many points of a row, to repay finding the first. */
+/* Where no tile fits, a thread takes this many points of a long dimension, to repay finding the first. */
 #define STEPS 4
 
 /* The unit in which memory is written. */
@@ -26,11 +26,12 @@ static int64_t divide_up(int64_t a, int64_t b)
     return (a - 1) / b + 1;
 }
 
-/* Whether the range is long enough for whole tiles on each level. */
+/* Whether the range is long enough for whole tiles on each level, and its rows are long enough that
+ * neighbouring threads still share sectors. */
 static bool fits_tiles(const offless_priv_kernel *kernel, const int64_t *length)
 {
-    return kernel->rank == 1 ||
-           (length[1] >= kernel->rows && (kernel->rank == 2 || length[2] >= kernel->planes));
+    return kernel->rank == 1 || (length[0] >= 4 && length[1] >= kernel->rows &&
+                                 (kernel->rank == 2 || length[2] >= kernel->planes));
 }
 
 /* Gives each level from the fastest its threads. A box is no wider than `width` while slower levels
@@ -66,11 +67,18 @@ bool offless_priv_tile(offless_priv_tiling *out, const offless_priv_job *job, ui
     if (out->tiled) {
         out->tile[rank == 1 ? 0 : 1] = (uint32_t)kernel->rows;
         out->tile[2] = (uint32_t)kernel->planes;
-    } else if (job->points >= 16 * FEW_POINTS && length[0] >= 16 * OFFLESS_PRIV_BLOCK_THREADS) {
-        out->tile[0] = STEPS;
+    } else if (job->points >= 16 * FEW_POINTS) {
+        int level = 0;
+        while (level < 2 && level < rank - 1 && length[level] < 16 * OFFLESS_PRIV_BLOCK_THREADS)
+            level++;
+        if (length[level] >= 16 * OFFLESS_PRIV_BLOCK_THREADS)
+            out->tile[level] = STEPS;
     }
 
+    /* Where blocks are not reused, smaller ones hand on their registers sooner. */
     int64_t all = OFFLESS_PRIV_BLOCK_THREADS;
+    if (out->tiled && rank >= 3 && most_blocks == INT32_MAX)
+        all /= 2;
     while (all > 2 * WARP && job->points < SPREAD * all)
         all /= 2;
     int64_t tiles[OFFLESS_MAX_RANK] = {0};

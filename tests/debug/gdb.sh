@@ -95,6 +95,16 @@ loads_when_installed() {
             -iex "add-auto-load-safe-path $scripts" "$work/shared"
 }
 
+# Device code describes types in its own way. This needs no GPU: gdb is given a view's bytes.
+reads_device_types() {
+    local bytes='struct.pack("q6i", 1 << 60, 3, -1, 2, 3, -1, 2)'
+    local type='gdb.lookup_type("field")'
+    "$NVCC" -x cu -std=c++17 -G -cubin -I"$srcdir/include" "$source" -o "$work/shown.cubin" &&
+        gdb -nx -batch -iex "source $printer" "$work/shown.cubin" \
+            -ex "python import struct; print(gdb.Value($bytes, $type))" 2>&1 | tee /dev/stderr |
+        grep -Fx 'field (-1 .. 0, 2 .. 4) = {[-1] = {[2] = <memory cannot be read>...}...}'
+}
+
 shows_on_the_device() {
     builds "$NVCC" -x cu -std=c++17 -G $CUDA_ARCH_FLAGS || return
     ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 "$work/shown" gpu || return
@@ -112,7 +122,7 @@ gdb=$(has_python gdb)
 cuda_gdb=${NVCC:+$(has_python "$(dirname "$NVCC")/cuda-gdb")}
 lacking="gdb with Python, or no static library"
 
-for compiler in 'clang -std=c11' 'gcc -std=c11'; do
+for compiler in 'clang++ -x c++ -std=c++17' 'g++ -x c++ -std=c++17' 'clang -std=c11' 'gcc -std=c11'; do
     found=${gdb:+$(command -v "${compiler%% *}")}
     check_with "$found" "${compiler%% *}, $lacking" "$compiler: gdb shows every array" \
         shows_all $compiler
@@ -121,6 +131,7 @@ for compiler in 'clang -std=c11' 'gcc -std=c11'; do
 done
 check_with "${gdb:+$(command -v g++)}" "g++, $lacking" "g++: step passes over an access" \
     steps_over_calls g++ -x c++ -std=c++17
+check_with "${gdb:+$NVCC}" "nvcc, $lacking" "nvcc -G: gdb reads an array's type" reads_device_types
 [ -f "$libraries/liboffless.so" ] || gdb=
 check_with "$gdb" "shared library, $lacking" "gdb loads the installed printer with liboffless.so" \
     loads_when_installed

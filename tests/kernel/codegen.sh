@@ -27,6 +27,7 @@ holds() { echo "$*"; (($*)); }
 stops='^(call|trap|CALL|BPT)'
 stores='^(st\.global|STG)'
 loads='^(ld\.global|LDG)'
+read_only='^(ld\.global\.nc|LDG.*CONSTANT)'
 
 has_no_check() { holds "$(count tiled "$stores") > 0 && $(count tiled "$stops") == 0"; }
 has_checks() { holds "$(count general "$stops") > 0"; }
@@ -37,12 +38,21 @@ shares_loads() {
     holds "$points >= 4 && $all >= 27 && $all <= 15 * $points"
 }
 
+# PTX may load each output in case the body reads it, which ptxas then drops.
+reads_only() {
+    local spare=0
+    [ $code = SASS ] || spare=$(count tiled "$stores")
+    holds "$(count tiled "$read_only") > 0 &&
+           $(count tiled "$loads") <= $(count tiled "$read_only") + $spare"
+}
+
 for code in PTX SASS; do
     [ $code = PTX ] && tool=("$NVCC" nvcc) || tool=("$CUOBJDUMP" cuobjdump)
     for bounds in fixed dynamic; do
         prove() { check_with "${tool[@]}" "$code, $bounds bounds: $1" "$2"; }
         prove "within its reach, the tiled version has no check" has_no_check
         prove "a tile's points take at most 15 loads each, not 27" shares_loads
+        prove "the input is loaded as read-only" reads_only
         prove "the general version has its checks" has_checks
     done
 done

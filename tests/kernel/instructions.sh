@@ -44,7 +44,6 @@ for compiler in 'gcc -std=c11 -ffp-contract=fast' 'clang -std=c11' 'g++ -x c++ -
     fi
     check "$name: kernels and loops by hand agree" count $compiler
     check "$name: unchecked, at most 1.15 times the instructions" within 115 2
-    # gcc keeps one check in a star-shaped stencil in C, and so does not vectorise it.
-    [ "$name" = gcc ] || check "$name: checked, at most 1.4 times" within 140 3
+    check "$name: checked, at most 1.4 times" within 140 3
 done
 finish

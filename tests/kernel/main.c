@@ -37,6 +37,7 @@
 EVERYWHERE(agrees_with_plain_loops)
 EVERYWHERE(runs_a_stencil_and_refuses_a_reach_that_is_not_there)
 EVERYWHERE(follows_the_library_on_nan_and_signed_zero)
+EVERYWHERE(finds_one_odd_value_among_zeros)
 EVERYWHERE(gives_the_same_bits_for_any_number_of_threads)
 EVERYWHERE(reduces_integers_into_any_space)
 EVERYWHERE(takes_descriptors_tables_and_structs)

@@ -103,6 +103,45 @@ CASE(follows_the_library_on_nan_and_signed_zero)
     return 0;
 }
 
+OFFLESS_KERNEL(extremes, (i), OFFLESS_IN(line, a), OFFLESS_MIN(double, least),
+               OFFLESS_MAX(double, greatest), OFFLESS_MIN(float, low), OFFLESS_MAX(float, high))
+{
+    OFFLESS_REDUCE(least, OFFLESS_AT(a, i));
+    OFFLESS_REDUCE(greatest, -OFFLESS_AT(a, i));
+    OFFLESS_REDUCE(low, (float)OFFLESS_AT(a, i));
+    OFFLESS_REDUCE(high, (float)-OFFLESS_AT(a, i));
+}
+
+/* The longest range has so many blocks that they share their totals. */
+CASE(finds_one_odd_value_among_zeros)
+{
+    const double zero = 0, odd[] = {1, -0.0, -1e-30, -INFINITY, NAN};
+    uint64_t seed = 7;
+    for (int last = 1; last < 4000000; last *= 1500) {
+        line a, one;
+        EXPECT_OK(OFFLESS_NEW(&a, space, 0, last));
+        for (int n = 0; n < 5; n++) {
+            const int at = (int)(random_next(&seed) % (unsigned)(last + 1));
+            const double want = n == 0 ? 0 : odd[n];
+            double least = 9, greatest = 9;
+            float low = 9, high = 9;
+            EXPECT_OK(offless_fill(OFFLESS_REGION(a), &zero, NULL));
+            EXPECT_OK(OFFLESS_SLICE(&one, a, at, at));
+            EXPECT_OK(offless_fill(OFFLESS_REGION(one), &odd[n], NULL));
+            EXPECT_OK(extremes(OFFLESS_OVER_ARRAY(a), a, &least, &greatest, &low, &high, NULL));
+            if (isnan(want)) {
+                EXPECT(isnan(least) && isnan(greatest) && isnan(low) && isnan(high));
+                continue;
+            }
+            EXPECT(least == want && greatest == -want && low == (float)want && high == -low);
+            EXPECT(!signbit(least) == (n == 0) && !signbit(low) == (n == 0));
+            EXPECT(!signbit(greatest) == (n != 0) && !signbit(high) == (n != 0));
+        }
+        EXPECT_OK(OFFLESS_FREE(&a));
+    }
+    return 0;
+}
+
 CASE(gives_the_same_bits_for_any_number_of_threads)
 {
     uint64_t seed = 5;

@@ -88,11 +88,11 @@ MEMBER(offless_location, 8, int64_t[7], index);
 STRUCT(offless_priv_stencil, 60, 1, {1});
 MEMBER(offless_priv_stencil, 4, int[14], values);
 
-STRUCT(offless_priv_array_parameter, 280, "", OFFLESS_PRIV_ROLE_OUT, 1, 1, 1, {0}, {0});
-MEMBER(offless_priv_array_parameter, 16, size_t, offset);
-MEMBER(offless_priv_array_parameter, 24, size_t, pairs_offset);
-MEMBER(offless_priv_array_parameter, 32, size_t, element_size);
-MEMBER(offless_priv_array_parameter, 216, offless_priv_stencil, reach);
+STRUCT(offless_priv_array_parameter, 272, "", 1, 1, 1, {0}, {0}, OFFLESS_PRIV_ROLE_OUT);
+MEMBER(offless_priv_array_parameter, 8, size_t, offset);
+MEMBER(offless_priv_array_parameter, 16, size_t, pairs_offset);
+MEMBER(offless_priv_array_parameter, 24, size_t, element_size);
+MEMBER(offless_priv_array_parameter, 208, offless_priv_stencil, reach);
 
 STRUCT(offless_priv_total_parameter, 24, "", OFFLESS_PRIV_ROLE_SUM, OFFLESS_BOOL, 1);
 MEMBER(offless_priv_total_parameter, 8, offless_priv_role, role);
@@ -102,13 +102,14 @@ STRUCT(offless_priv_part, 176, {1}, {1}, {1}, 1);
 MEMBER(offless_priv_part, 56, int64_t[7], length);
 MEMBER(offless_priv_part, 112, uint64_t[7], weight);
 
-STRUCT(offless_priv_tiling, 392, {.origin = 1}, {{0}}, {{0}}, 1, 1, {1}, true, 1, 1, 1, NULL);
+STRUCT(offless_priv_tiling, 392, {.origin = 1}, {{0}}, {{0}}, 1, 1, {1}, true, 1, 1, 1, 1, NULL);
 MEMBER(offless_priv_tiling, 176, offless_priv_divisor[7], threads);
 MEMBER(offless_priv_tiling, 344, uint32_t, box_threads);
 MEMBER(offless_priv_tiling, 348, uint32_t, box_count);
 MEMBER(offless_priv_tiling, 368, uint32_t, lead);
 MEMBER(offless_priv_tiling, 372, uint32_t, blocks);
 MEMBER(offless_priv_tiling, 376, uint32_t, block_threads);
+MEMBER(offless_priv_tiling, 380, uint32_t, partial_count);
 
 STRUCT(offless_priv_kernel, 72, "", 1, true, true, 1, 1, NULL, NULL, {NULL}, NULL, NULL);
 MEMBER(offless_priv_kernel, 12, bool, wide);

@@ -107,9 +107,11 @@
 
 #define OFFLESS_PRIV_FORMAL_offless_array(k, type, name, role, reach) type name,
 #define OFFLESS_PRIV_FORMAL_offless_value(k, type, name, role, reach) type name,
+/* NOLINTBEGIN(readability-non-const-parameter): the library writes through them. */
 #define OFFLESS_PRIV_FORMAL_offless_total(k, type, name, role, reach) type *name,
 #define OFFLESS_PRIV_FORMAL_offless_placed(k, type, name, role, reach) \
     type *name, offless_location *offless_priv_at_##name,
+/* NOLINTEND(readability-non-const-parameter) */
 
 #define OFFLESS_PRIV_GIVEN_offless_array(k, type, name, role, reach) name, {{0}},
 #define OFFLESS_PRIV_GIVEN_offless_value(k, type, name, role, reach) name,
@@ -240,9 +242,9 @@
 
 /* clang-format off */
 #define OFFLESS_PRIV_DESCRIBE_ARRAY(k, type, name, role, reach)                          \
-    {#name, role, offsetof(k##_offless_priv_arguments, name),                            \
+    {#name, offsetof(k##_offless_priv_arguments, name),                                  \
      offsetof(k##_offless_priv_arguments, offless_priv_pairs_##name), sizeof *name.data, \
-     OFFLESS_PRIV_FORM_IN(OFFLESS_PRIV_TAG(name)), OFFLESS_PRIV_STENCIL reach},
+     OFFLESS_PRIV_FORM_IN(OFFLESS_PRIV_TAG(name)), OFFLESS_PRIV_STENCIL reach, role},
 #define OFFLESS_PRIV_DESCRIBE_TOTAL(k, type, name, role, reach) \
     {#name, role, OFFLESS_PRIV_TYPE(name), offsetof(k##_offless_priv_arguments, name)},
 

@@ -2,7 +2,8 @@
  *
  * A thread takes a tile of neighbouring points. Where the whole tile is inside the range, the body
  * is unrolled over it, and nvcc shares the points' loads and has many in flight. Any other tile,
- * and the version that assumes nothing, take one point at a time.
+ * and the version that assumes nothing, take one point at a time; that version spreads a tile's
+ * points over the box, so that neighbouring threads always take neighbouring points.
  *
  * nvcc trusts restrict only on a __global__ function's own parameters. An array that is written is
  * passed there once for each point of a tile, which tells it that the points are independent too.
@@ -22,33 +23,37 @@
 
 extern "C++" {
 
-/* Whether a reach goes beyond the nearest neighbours. */
-template <class Reach> constexpr bool offless_priv_is_wide()
+constexpr bool offless_priv_is_elsewhere(offless_priv_stencil reach)
 {
-    bool wide = false;
-    for (int n = 0; n < Reach::value.count; n++)
-        wide |= Reach::value.values[n] < -1 || Reach::value.values[n] > 1;
-    return wide;
+    return reach.count == 0 && reach.values[0] != 0;
 }
 
-/* Asks for the element at the point before any body of the tile runs, so that a thread waits for
- * memory once. One that is read is prefetched. One that is written is loaded, in case the body
+/* Asks for an element before any body of the tile runs, so that a thread waits for memory once.
+ *
+ * One that is read is prefetched, at the far end of a long reach in the `slowest` dimension:
+ * earlier blocks have brought in the rest. That goes through `data`, since nvcc makes no read-only
+ * loads through a pointer that assembly has seen. One that is written is loaded, in case the body
  * reads it too: nvcc then reuses the value, and otherwise ptxas drops the load. */
-template <class Reach, int... d, class Near, class Index>
-static __device__ __forceinline__ void offless_priv_load_early(const Near &v, const Index *point)
+template <class Reach, int slowest, int... d, class Near, class Data, class Index>
+static __device__ __forceinline__ void offless_priv_load_early(Near v, [[maybe_unused]] Data data,
+                                                               const Index *point)
 {
     constexpr int rank = OFFLESS_PRIV_RANK(offless_priv_sums<Near>::code);
     typedef __typeof__(*v.data) Element;
     if constexpr (sizeof...(d) < (size_t)rank) {
         if constexpr (rank == offless_priv_indices<Near> &&
                       !OFFLESS_PRIV_IS_SPLIT(offless_priv_sums<Near>::code))
-            offless_priv_load_early<Reach, d..., sizeof...(d)>(v, point);
+            offless_priv_load_early<Reach, slowest, d..., sizeof...(d)>(v, data, point);
     } else if constexpr (((offless_priv_trust<Near, Reach, true, d>::verified &&
                            offless_priv_trust<Near, Reach, true, d>::low <= 0 &&
                            offless_priv_trust<Near, Reach, true, d>::high >= 0) &&
                           ...)) {
-        [[maybe_unused]] const Element *const at =
-            offless_priv_find<0>(v, nullptr, nullptr, 0, point[d]...);
+        constexpr int high = offless_priv_trust<Near, Reach, true, slowest>::high;
+        constexpr int ahead = offless_priv_is_input<Near> && high > 1 ? high : 0;
+        if constexpr (offless_priv_is_input<Near>)
+            v.data = data;
+        [[maybe_unused]] const Element *const at = offless_priv_find<0>(
+            v, nullptr, nullptr, 0, (point[d] + (d == slowest ? ahead : 0))...);
         if constexpr (offless_priv_is_input<Near>)
             asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(at)));
         else if constexpr (offless_priv_same<Element, double>)
@@ -121,9 +126,10 @@ offless_priv_run_tile(const typename Kernel::held &a, const offless_priv_tiling 
         const Count in_box = last ? thread : offless_priv_take_digit(&thread, t.threads[level]);
         const Count of_box = last ? box : offless_priv_take_digit(&box, t.boxes[level]);
         const uint32_t threads = t.threads[level].value;
-        const Count position = level == 0  ? of_box * (threads * t.tile[0]) + in_box - t.lead
-                               : level < 3 ? (of_box * threads + in_box) * t.tile[level]
-                                           : of_box * threads + in_box;
+        const Count position = level == 0   ? of_box * (threads * t.tile[0]) + in_box - t.lead
+                               : level >= 3 ? of_box * threads + in_box
+                               : assumes    ? (of_box * threads + in_box) * t.tile[level]
+                                            : of_box * (threads * t.tile[level]) + in_box;
         const Count length = (Count)t.part.length[offless_priv_dim_on<Kernel>(level)];
         inside &= position < length;
         anchor[offless_priv_dim_on<Kernel>(level)] =
@@ -145,8 +151,10 @@ offless_priv_run_tile(const typename Kernel::held &a, const offless_priv_tiling 
     }
 #endif
     const uint32_t end = (uint32_t)min(left[0], (Count)(apart * t.tile[0]));
-    const int row_count = (int)min(left[1], (Count)t.tile[1]);
-    const int plane_count = (int)min(left[2], (Count)t.tile[2]);
+    const int row_step = assumes ? 1 : (int)t.threads[1].value;
+    const int plane_step = assumes ? 1 : (int)t.threads[2].value;
+    const int row_count = rank < 2 ? 1 : (int)min(left[1], (Count)(row_step * (int)t.tile[1]));
+    const int plane_count = rank < 3 ? 1 : (int)min(left[2], (Count)(plane_step * (int)t.tile[2]));
     uint32_t x = 0;
     int row = 0;
     int plane = 0;
@@ -156,10 +164,10 @@ offless_priv_run_tile(const typename Kernel::held &a, const offless_priv_tiling 
     offless_priv_step<Kernel>(point, anchor, (Index)x, row, plane);
     constexpr int step = Kernel::column_major ? 1 : -1;
     constexpr int fastest = offless_priv_dim_on<Kernel>(0);
-    for (; plane < plane_count; plane++) {
+    for (; plane < plane_count; plane += rank < 3 ? 1 : plane_step) {
         if constexpr (rank > 2)
             point[fastest + 2 * step] = anchor[fastest + 2 * step] + plane;
-        for (row = 0; row < row_count; row++) {
+        for (row = 0; row < row_count; row += rank < 2 ? 1 : row_step) {
             if constexpr (rank > 1)
                 point[fastest + step] = anchor[fastest + step] + row;
             for (x = 0; x < end; x += apart) {
@@ -180,9 +188,10 @@ offless_priv_run_tile(const typename Kernel::held &a, const offless_priv_tiling 
         x += apart;
         if (x >= end) {
             x = 0;
-            if (++row == row_count) {
+            row += rank < 2 ? 1 : row_step;
+            if (row >= row_count) {
                 row = 0;
-                plane++;
+                plane += rank < 3 ? 1 : plane_step;
             }
         }
     } while (plane < plane_count);
@@ -199,19 +208,32 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
         offless_priv_run_tile<Kernel, assumes>(a, t, data, blockIdx.x, nullptr);
     } else {
         uint64_t totals[2 * Kernel::totals];
-        Kernel::each_total([&](int slot, int role, int) {
-            totals[2 * slot] = offless_priv_no_total(role).value;
-            totals[2 * slot + 1] = OFFLESS_PRIV_NOWHERE;
-        });
-        const uint32_t end = threadIdx.x < t.box_threads ? t.box_count : 0;
-#pragma unroll 1
-        for (uint32_t box = blockIdx.x; box < end; box += gridDim.x)
-            offless_priv_run_tile<Kernel, assumes>(a, t, data, box, totals);
         Kernel::each_total([&](int slot, int role, int type) {
-            const offless_priv_partial total =
-                offless_priv_fold_block({totals[2 * slot], totals[2 * slot + 1]}, role, type);
+            totals[2 * slot] = offless_priv_open_total(role, type).value;
+            totals[2 * slot + 1] = offless_priv_open_total(role, type).ordinal;
+        });
+        if constexpr (Kernel::orderless) {
+            if (threadIdx.x < t.box_threads)
+                offless_priv_run_tile<Kernel, assumes>(a, t, data, blockIdx.x, totals);
+        } else {
+            const uint32_t end = threadIdx.x < t.box_threads ? t.box_count : 0;
+#pragma unroll 1
+            for (uint32_t box = blockIdx.x; box < end; box += gridDim.x)
+                offless_priv_run_tile<Kernel, assumes>(a, t, data, box, totals);
+        }
+        Kernel::each_total([&](int slot, int role, int type) {
+            offless_priv_partial *const partials =
+                (offless_priv_partial *)t.partials + slot * t.partial_count;
+            offless_priv_partial total =
+                offless_priv_close_total({totals[2 * slot], totals[2 * slot + 1]}, role, type);
+            if (Kernel::orderless && t.partial_count < t.blocks) {
+                offless_priv_share_key(&partials[blockIdx.x & (t.partial_count - 1)].value,
+                                       total.value);
+                return;
+            }
+            total = offless_priv_fold_block(total, role, type);
             if (threadIdx.x == 0)
-                ((offless_priv_partial *)t.partials)[slot * gridDim.x + blockIdx.x] = total;
+                partials[blockIdx.x] = total;
         });
     }
 }
@@ -223,7 +245,7 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
     cudaFuncAttributes with, without;
     if (cudaFuncGetAttributes(&with, tiled) == cudaSuccess &&
         cudaFuncGetAttributes(&without, general) == cudaSuccess)
-        return with.localSizeBytes > 2 * without.localSizeBytes + 128;
+        return with.localSizeBytes > without.localSizeBytes + 96;
     /* The launch will report it. */
     (void)cudaGetLastError();
     return false;
@@ -267,14 +289,16 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
 #ifdef OFFLESS_PRIV_UNOPTIMISED
 #define OFFLESS_PRIV_LOAD_EARLY OFFLESS_PRIV_NOTHING
 #else
-#define OFFLESS_PRIV_LOAD_EARLY(k, type, name, role, reach)      \
-    if constexpr (role == OFFLESS_PRIV_ROLE_OUT ||               \
-                  (!large && OFFLESS_PRIV_REACH_COUNT reach != 0)) \
-        offless_priv_load_early<OFFLESS_PRIV_REACH_TYPE(reach)>( \
-            OFFLESS_PRIV_ARRAY_FOR_BODY(k, type, name, role, reach), offless_priv_i);
+#define OFFLESS_PRIV_LOAD_EARLY(k, type, name, role, reach)                                   \
+    if constexpr (role == OFFLESS_PRIV_ROLE_OUT || (!light && !crowded))                                    \
+        offless_priv_load_early<OFFLESS_PRIV_REACH_TYPE(reach), column_major ? rank - 1 : 0>( \
+            OFFLESS_PRIV_ARRAY_FOR_BODY(k, type, name, role, reach),                          \
+            offless_priv_a->name.data, offless_priv_i);
 #endif
-#define OFFLESS_PRIV_OR_WIDE(k, type, name, role, reach) \
-    offless_priv_is_wide<OFFLESS_PRIV_REACH_TYPE(reach)>() ||
+#define OFFLESS_PRIV_PLUS_WEIGHT(k, type, name, role, reach) \
+    (OFFLESS_PRIV_RANK(offless_priv_sums<type>::code) > rank || \
+     offless_priv_is_elsewhere(OFFLESS_PRIV_REACH_TYPE(reach)::value) ? 4 : 1) +
+#define OFFLESS_PRIV_AND_ORDERLESS(k, type, name, role, reach) OFFLESS_PRIV_IS_ORDERLESS(role) &&
 #define OFFLESS_PRIV_VISIT_TOTAL(k, type, name, role, reach) \
     offless_priv_f(k##_offless_priv_slot_##name, role, offless_priv_type<type>);
 
@@ -309,9 +333,10 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
 #define OFFLESS_PRIV_MORE_ROWS 1
 #endif
 
-/* A tile has 4 points, or 8 if it is `large`: for a wide stencil, which has more loads to share, and
- * for reductions, whose blocks cost more. ptxas then needs telling how many blocks to make room for,
- * or it takes too many registers for one stencil and too few for another. */
+/* A tile has 8 points if the kernel is `light`: it has at most three arrays, none with components or
+ * used elsewhere. ptxas then needs telling how many blocks to make room for, or it takes too many
+ * registers for one stencil and too few for another. Other kernels need the registers: a tile has 4
+ * points, and prefetches. One point of a `crowded` kernel has loads enough. */
 #define OFFLESS_PRIV_DEVICE_LOOPS(k, ...)                                                        \
     namespace {                                                                                  \
     struct k##_offless_priv_device {                                                             \
@@ -322,10 +347,13 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
             column_major = k##_offless_priv_column_major,                                        \
             arrays = k##_offless_priv_arrays,                                                    \
             totals = k##_offless_priv_totals,                                                    \
-            large = OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_OR_WIDE, k, __VA_ARGS__) totals != 0,   \
-            rows = OFFLESS_PRIV_MORE_ROWS * (rank < 3 ? (large ? 8 : 4) : (large ? 2 : 1)),      \
-            planes = rank < 3 ? 1 : 4,                                                           \
-            resident = large ? 3 : 0                                                             \
+            orderless = OFFLESS_PRIV_FOR_TOTALS(OFFLESS_PRIV_AND_ORDERLESS, k, __VA_ARGS__) true, \
+            light = OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_PLUS_WEIGHT, k, __VA_ARGS__) 0 <= 3,    \
+            crowded = arrays > 8,                                                                \
+            rows = OFFLESS_PRIV_MORE_ROWS *                                                      \
+                   (crowded ? 1 : rank < 3 ? (light && !orderless ? 8 : 4) : (light ? 2 : 1)),   \
+            planes = crowded || rank < 3 ? 1 : 4,                                                \
+            resident = rows * planes == 8 ? 3 : 0                                                \
         };                                                                                       \
         struct held {                                                                            \
             OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_HELD_, k, __VA_ARGS__)                             \

@@ -31,12 +31,12 @@ typedef struct offless_priv_stencil {
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a kernel has a few, all constant. */
 typedef struct offless_priv_array_parameter {
     const char *name; /* Null at the end of a list. */
-    offless_priv_role role;
     size_t offset;
     size_t pairs_offset; /* Of room for a descriptor's bounds, which the library copies there. */
     size_t element_size;
     offless_priv_form form;
     offless_priv_stencil reach;
+    offless_priv_role role;
 } offless_priv_array_parameter;
 
 typedef struct offless_priv_total_parameter {
@@ -66,11 +66,12 @@ typedef struct offless_priv_tiling {
     offless_priv_divisor threads[OFFLESS_MAX_RANK], boxes[OFFLESS_MAX_RANK];
     uint32_t box_threads; /* The product of `threads`. */
     uint32_t box_count;   /* The product of `boxes`. */
-    uint32_t tile[3];     /* Its points on each level; on level 0 they lie threads[0] apart. */
+    uint32_t tile[3];     /* Its points on each level. */
     bool tiled;           /* That is the kernel's own tile, over which its body is unrolled. */
     uint32_t lead;        /* Positions before the range at which the boxes of level 0 start. */
     uint32_t blocks, block_threads;
-    uint64_t *partials; /* For each reduction, a value and an ordinal from each block. */
+    uint32_t partial_count; /* For each reduction. With more blocks, it is a power of 2. */
+    uint64_t *partials;     /* Each a value and an ordinal. */
 } offless_priv_tiling;
 
 /* Each way to run has two versions. [true] assumes that no array that is written overlaps another,

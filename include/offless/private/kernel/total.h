@@ -113,6 +113,7 @@ OFFLESS_PRIV_INLINE offless_priv_feeder offless_priv_feeder_of(uint64_t *totals,
 #define OFFLESS_PRIV_FEED(feeder, sort, role, type, number)                            \
     do {                                                                               \
         const __typeof__(**sort) offless_priv_fed = number;                            \
+        OFFLESS_PRIV_UNLESS_PLAIN(feeder, offless_priv_fed, role, type)                \
         offless_priv_fold(                                                             \
             feeder.value, feeder.ordinal,                                              \
             offless_priv_value_of(OFFLESS_PRIV_IS_REAL(type)                           \
@@ -122,7 +123,85 @@ OFFLESS_PRIV_INLINE offless_priv_feeder offless_priv_feeder_of(uint64_t *totals,
             feeder.here, role, type);                                                  \
     } while (0)
 
+/* A GPU's thread keeps a *plain* total, an extreme of reals with no location, as a number until its
+ * last point, because a key takes many instructions. A double's ordinal says whether it has met a
+ * NaN. */
+#define OFFLESS_PRIV_IS_ORDERLESS(role) \
+    ((role) == OFFLESS_PRIV_ROLE_MIN || (role) == OFFLESS_PRIV_ROLE_MAX)
+#define OFFLESS_PRIV_IS_PLAIN(role, type) \
+    (OFFLESS_PRIV_IS_ORDERLESS(role) && OFFLESS_PRIV_IS_REAL(type))
+#if defined(__CUDACC__) && defined(__CUDA_ARCH__)
+#define OFFLESS_PRIV_UNLESS_PLAIN(feeder, number, role, type)                       \
+    if constexpr (OFFLESS_PRIV_IS_PLAIN(role, type))                                \
+        offless_priv_feed_plain(feeder, (double)number, (float)number, role, type); \
+    else
+#else
+#define OFFLESS_PRIV_UNLESS_PLAIN(feeder, number, role, type)
+#endif
+
 #ifdef __CUDACC__
+/* The GPU's minimum and maximum put -0.0 below 0.0. Those of doubles pass over a NaN. */
+static __device__ __forceinline__ void offless_priv_feed_plain(offless_priv_feeder to, double wide,
+                                                               float narrow, int role, int type)
+{
+    const bool is_max = role == OFFLESS_PRIV_ROLE_MAX;
+    if (type == OFFLESS_FLOAT) {
+        float held = __uint_as_float((uint32_t)*to.value);
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+        if (is_max)
+            asm("max.NaN.f32 %0, %0, %1;" : "+f"(held) : "f"(narrow));
+        else
+            asm("min.NaN.f32 %0, %0, %1;" : "+f"(held) : "f"(narrow));
+#else
+        held = narrow != narrow || held != held ? __builtin_nanf("")
+               : is_max                         ? fmaxf(held, narrow)
+                                                : fminf(held, narrow);
+#endif
+        *to.value = __float_as_uint(held);
+    } else {
+        const double held = offless_priv_real_of(*to.value);
+        *to.value = offless_priv_bits_of(is_max ? fmax(held, wide) : fmin(held, wide));
+        *to.ordinal = (*to.ordinal != 0) | (wide != wide);
+    }
+}
+
+/* What a thread starts with, and the total that it has made of that in the end. */
+static __device__ __forceinline__ offless_priv_partial offless_priv_open_total(int role, int type)
+{
+    if (!OFFLESS_PRIV_IS_PLAIN(role, type))
+        return offless_priv_no_total(role);
+    const float infinity = __builtin_huge_valf();
+    const float none = role == OFFLESS_PRIV_ROLE_MAX ? -infinity : infinity;
+    return {type == OFFLESS_FLOAT ? __float_as_uint(none) : offless_priv_bits_of((double)none), 0};
+}
+
+static __device__ __forceinline__ offless_priv_partial
+offless_priv_close_total(offless_priv_partial kept, int role, int type)
+{
+    if (!OFFLESS_PRIV_IS_PLAIN(role, type))
+        return kept;
+    const double number = type == OFFLESS_FLOAT ? (double)__uint_as_float((uint32_t)kept.value)
+                                                : offless_priv_real_of(kept.value);
+    const uint64_t key = offless_priv_value_of(offless_priv_bits_of(number), role, type);
+    return {kept.ordinal != 0 ? OFFLESS_PRIV_SIGN_BIT : key, OFFLESS_PRIV_NOWHERE};
+}
+
+/* Folds the keys of a whole warp into one that other warps share. */
+static __device__ __forceinline__ void offless_priv_share_key(uint64_t *shared, uint64_t key)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    const int high = __reduce_min_sync(~0U, (int)(key >> 32));
+    const uint32_t low = __reduce_min_sync(~0U, (int)(key >> 32) == high ? (uint32_t)key : ~0U);
+    key = (uint64_t)(uint32_t)high << 32 | low;
+#else
+#pragma unroll
+    for (int apart = 16; apart > 0; apart /= 2)
+        key = (uint64_t)min((long long)key, (long long)__shfl_down_sync(~0U, key, apart));
+#endif
+    if (threadIdx.x % 32 == 0)
+        atomicMin((long long *)shared, (long long)key);
+}
+
 /* Gives thread 0 the total of a block of whole warps. */
 static __device__ __forceinline__ offless_priv_partial
 offless_priv_fold_block(offless_priv_partial total, int role, int type)

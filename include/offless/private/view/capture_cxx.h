@@ -9,8 +9,17 @@
 /* The user may include this inside extern "C". */
 extern "C++" {
 
+/* Only for the printer in lib/gdb/. No C++ compiler describes a tag to a debugger, but each gives
+ * the name of a base: so that holds the code, and each dimension's fixed first bound and length. */
+template <int64_t... values> struct offless_priv_constants;
+#define OFFLESS_PRIV_CONSTANTS_OF(unused, d0, d1, d2, d3, d4, d5, d6, ...)                      \
+    OFFLESS_PRIV_FIXED d0, OFFLESS_PRIV_FIXED d1, OFFLESS_PRIV_FIXED d2, OFFLESS_PRIV_FIXED d3, \
+        OFFLESS_PRIV_FIXED d4, OFFLESS_PRIV_FIXED d5, OFFLESS_PRIV_FIXED d6
+#define OFFLESS_PRIV_FIXED(bits, first, length) (int64_t)(first), (int64_t)(length)
+
 /* `data` stays out of any union, and no member has length 0: nvcc would lose OFFLESS_RESTRICT. */
-template <class View, class Element, class Index, int count> struct offless_priv_array {
+template <class View, class Element, class Index, int count, class Constants>
+struct offless_priv_array {
     Element *data;
     Index offless_priv_storage[(size_t)count];
     OFFLESS_PRIV_CONVERT_TO_TWIN(View, Element,
@@ -22,8 +31,8 @@ template <class View, class Element, class Index, int count> struct offless_priv
         return offless_priv_storage;
     }
 };
-template <class View, class Element, class Index>
-struct offless_priv_array<View, Element, Index, 0> {
+template <class View, class Element, class Index, class Constants>
+struct offless_priv_array<View, Element, Index, 0, Constants> {
     Element *data;
     OFFLESS_PRIV_CONVERT_TO_TWIN(View, Element, (void)0)
     OFFLESS_PRIV_CALL_OPERATORS(View, View::offless_priv_tag::offless_priv_name())
@@ -32,7 +41,7 @@ struct offless_priv_array<View, Element, Index, 0> {
         return nullptr;
     }
 };
-template <class View, class Element, class Bounds> struct offless_priv_descriptor {
+template <class View, class Element, class Bounds, class Constants> struct offless_priv_descriptor {
     Element *data;
     const Bounds *bounds;
     OFFLESS_PRIV_CONVERT_TO_TWIN(View, Element, twin.bounds = bounds)
@@ -43,29 +52,33 @@ template <class View, class Element, class Bounds> struct offless_priv_descripto
     }
 };
 
-#define OFFLESS_PRIV_DECLARE_ARRAY(name, element, code, more_tag, ...)                         \
-    struct name : offless_priv_array<name, element, OFFLESS_PRIV_PICK(code, int32_t, int64_t), \
-                                     OFFLESS_PRIV_WORDS(code)> {                               \
-        struct offless_priv_tag {                                                              \
-            static OFFLESS_PRIV_METHOD const char *offless_priv_name()                         \
-            {                                                                                  \
-                return #name;                                                                  \
-            }                                                                                  \
-            OFFLESS_PRIV_TAG_BODY(code, __VA_ARGS__) more_tag                                  \
-        };                                                                                     \
-    }
-
-#define OFFLESS_PRIV_DECLARE_DESCRIPTOR(name, element, code)                                      \
+#define OFFLESS_PRIV_DECLARE_ARRAY(name, element, code, more_tag, ...)                            \
     struct name                                                                                   \
-        : offless_priv_descriptor<name, element,                                                  \
-                                  OFFLESS_PRIV_PICK(code, offless_bounds, offless_wide_bounds)> { \
+        : offless_priv_array<                                                                     \
+              name, element, OFFLESS_PRIV_PICK(code, int32_t, int64_t), OFFLESS_PRIV_WORDS(code), \
+              offless_priv_constants<(code), OFFLESS_PRIV_PAD(OFFLESS_PRIV_CONSTANTS_OF, ~,       \
+                                                              __VA_ARGS__)>> {                    \
         struct offless_priv_tag {                                                                 \
             static OFFLESS_PRIV_METHOD const char *offless_priv_name()                            \
             {                                                                                     \
                 return #name;                                                                     \
             }                                                                                     \
-            OFFLESS_PRIV_TAG_BODY(code, OFFLESS_PRIV_UNUSED)                                      \
+            OFFLESS_PRIV_TAG_BODY(code, __VA_ARGS__) more_tag                                     \
         };                                                                                        \
+    }
+
+#define OFFLESS_PRIV_DECLARE_DESCRIPTOR(name, element, code)                                    \
+    struct name                                                                                 \
+        : offless_priv_descriptor<name, element,                                                \
+                                  OFFLESS_PRIV_PICK(code, offless_bounds, offless_wide_bounds), \
+                                  offless_priv_constants<(code)>> {                             \
+        struct offless_priv_tag {                                                               \
+            static OFFLESS_PRIV_METHOD const char *offless_priv_name()                          \
+            {                                                                                   \
+                return #name;                                                                   \
+            }                                                                                   \
+            OFFLESS_PRIV_TAG_BODY(code, OFFLESS_PRIV_UNUSED)                                    \
+        };                                                                                      \
     }
 
 template <int64_t constant, class View>
