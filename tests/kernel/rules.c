@@ -117,7 +117,7 @@ CASE(finds_one_odd_value_among_zeros)
 {
     const double zero = 0, odd[] = {1, -0.0, -1e-30, -INFINITY, NAN};
     uint64_t seed = 7;
-    for (int last = 1; last < 4000000; last *= 1500) {
+    for (int64_t last = 1; last < 4000000; last *= 1500) {
         line a, one;
         EXPECT_OK(OFFLESS_NEW(&a, space, 0, last));
         for (int n = 0; n < 5; n++) {
