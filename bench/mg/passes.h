@@ -27,7 +27,8 @@ OFFLESS_KERNEL(add_box, (i, j, k), OFFLESS_OUT(grid, u), OFFLESS_IN(grid, r, OFF
     AT(u, i, j, k) += BOX(w, r, i, j, k);
 }
 
-OFFLESS_KERNEL(coarsen, (i, j, k), OFFLESS_OUT(grid, coarse), OFFLESS_IN(grid, fine, OFFLESS_ELSEWHERE))
+OFFLESS_KERNEL(coarsen, (i, j, k), OFFLESS_OUT(grid, coarse),
+               OFFLESS_IN(grid, fine, OFFLESS_ELSEWHERE))
 {
     const mg_weights P = RESTRICTION;
     AT(coarse, i, j, k) = BOX(P, fine, 2 * i, 2 * j, 2 * k);

@@ -10,7 +10,8 @@
 #include "private/base/compiler.h"
 #include "private/base/macro.h"
 
-/* 1 or 0. Each use of an array reads it anew, and no type's layout depends on it. */
+/* 1 or 0. Each OFFLESS_AT reads it anew, and a(i, j) only where this header is first included. No
+ * type's layout depends on it. */
 #ifndef OFFLESS_CHECKS
 #ifdef NDEBUG
 #define OFFLESS_CHECKS 0

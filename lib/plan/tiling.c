@@ -10,7 +10,8 @@
 /* A small range gets smaller blocks, so that about this many multiprocessors share it. */
 #define SPREAD 128
 
-/* Where no tile fits, a thread takes this many points of a long dimension, to repay finding the first. */
+/* Where no tile fits, a thread takes this many points of a long dimension, to repay finding the
+ * first. */
 #define STEPS 4
 
 /* The unit in which memory is written. */

@@ -349,6 +349,32 @@ CASE(takes_an_array_that_is_used_elsewhere)
     return 0;
 }
 
+OFFLESS_ARRAY(block, int, OFFLESS_FROM(0), OFFLESS_FROM(0), OFFLESS_FROM(0));
+
+OFFLESS_KERNEL(mark, (i, j, k), OFFLESS_OUT(block, a))
+{
+    OFFLESS_AT(a, i, j, k) += 1 + i + 2 * j + 3 * k;
+}
+
+CASE(visits_each_point_of_a_long_thin_range_once)
+{
+    const int shapes[][3] = {{700001, 1, 3}, {1, 700001, 3}, {3, 1, 700001}, {1, 4099, 513}};
+    const int zero = 0;
+    for (int n = 0; n < 4; n++) {
+        const int *const side = shapes[n];
+        block host, a;
+        EXPECT_OK(OFFLESS_NEW(&host, OFFLESS_HOST, 0, side[0] - 1, 0, side[1] - 1, 0, side[2] - 1));
+        EXPECT_OK(offless_fill(OFFLESS_REGION(host), &zero, NULL));
+        UPLOAD(a, host);
+        EXPECT_OK(mark(OFFLESS_OVER_ARRAY(a), a, NULL));
+        DOWNLOAD(host, a);
+        OFFLESS_GRID_FOR (host, i, j, k)
+            EXPECT(OFFLESS_AT(host, i, j, k) == 1 + i + 2 * j + 3 * k);
+        EXPECT_OK(OFFLESS_FREE(&host));
+    }
+    return 0;
+}
+
 CASE(names_the_space_for_this_files_kernels)
 {
     EXPECT(offless_kernel_space() == space);
