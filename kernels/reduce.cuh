@@ -96,7 +96,7 @@ static __device__ __noinline__ void conclude(const ending &end, offless_priv_sco
 {
     offless_priv_conclude(end.result, &end.reduction, score);
     if (end.at != NULL)
-        offless_priv_position_to_indices(end.at, &end.first, end.length, score.other);
+        offless_priv_position_to_indices(end.at, &end.reduction, &end.first, end.length, score);
 }
 
 template <class Fold, bool wide>

@@ -23,7 +23,7 @@ lib_liboffless_la_SOURCES += lib/kernel.c lib/kernel.h lib/host/kernel.c lib/pla
 lib_liboffless_la_SOURCES += lib/ghosts/exchange.c lib/ghosts/links.c lib/ghosts/links.h \
     lib/ghosts/list.h lib/ghosts/outline.c lib/ghosts/outline.h lib/ghosts/round.c \
     lib/ghosts/round.h lib/plan/parcels.h lib/host/parcels.c
-lib_liboffless_la_SOURCES += lib/faults.c lib/switch.c lib/switch.h
+lib_liboffless_la_SOURCES += lib/faults.c lib/not_finite.c lib/switch.c lib/switch.h
 lib_liboffless_la_SOURCES += lib/host/sheets.c lib/host/sheets.h
 lib_liboffless_la_SOURCES += lib/assign.c lib/host/assign.c lib/plan/assignment.h lib/plan/cast.h
 lib_liboffless_la_SOURCES += lib/acquire.c

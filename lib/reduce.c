@@ -131,8 +131,9 @@ static offless_status hand_over(const task *t, const findings *found, offless_pr
         TRY(locate_outputs(&spaces, t));
     if ((spaces & IN_HOST) != 0)
         TRY(offless_priv_not_capturing(t->who, t->stream));
-    TRY(offless_priv_hand_over(t->who, t->result, found->value, t->reduction->result_size, read,
-                               t->stream));
+    if (t->result != t->at)
+        TRY(offless_priv_hand_over(t->who, t->result, found->value, t->reduction->result_size, read,
+                                   t->stream));
     return t->at == NULL ? OFFLESS_OK
                          : offless_priv_hand_over(t->who, t->at, &found->at, sizeof found->at, read,
                                                   t->stream);
@@ -303,23 +304,24 @@ offless_status offless_equal(bool *result, offless_region a, offless_region b,
     return reduce(__func__, result, &equal, &plan, &a, &b, stream);
 }
 
-static offless_status search(const char *who, void *result, offless_location *at,
-                             offless_priv_operation operation, bool greatest,
-                             const offless_region *a, const offless_region *b,
-                             offless_stream stream)
+offless_status offless_priv_search_for(const char *who, void *result, offless_location *at,
+                                       const offless_priv_reduction *reduction,
+                                       const offless_region *a, const offless_region *b,
+                                       offless_stream stream)
 {
-    TRY(admit(who, result, a, b));
-    TRY(offless_priv_same_shape(who, a, b));
-    offless_priv_search s = {.data = {a->data, b->data}, .first.rank = a->rank};
+    offless_priv_search s = {
+        .reduction = *reduction, .data = {a->data, b->data}, .first.rank = a->rank};
     const task t = {who, result, at, &s.reduction, NULL, &s, stream};
-    TRY(offless_priv_reduction_of(who, &s.reduction, operation, greatest, typed_one(a, b)));
     if (offless_priv_has_none(a))
         return hand_over_total(&t, s.reduction.identity);
     s.reduction.alone = b == a;
     if (operation == REDUCE_DISTANCE && b == a)
         describe_magnitude(&s.reduction);
     const int64_t size = (int64_t)a->element_size;
-    int64_t positions = 1;
+    int64_t positions = (int64_t)1 << reduction->part_bits;
+    if (positions > 1)
+        s.nest.loop[s.nest.rank++] =
+            (offless_priv_loop){positions, {size / positions, size / positions, 1}};
     for (int d = a->rank - 1; d >= 0; positions *= a->dim[d--].length) {
         s.first.index[d] = a->dim[d].first;
         s.length[d] = a->dim[d].length;
@@ -330,6 +332,18 @@ static offless_status search(const char *who, void *result, offless_location *at
     }
     offless_priv_nest_simplify(&s.nest);
     return offless_priv_device_in_use() ? route(&t, a, b) : run(offless_priv_host, &t, result, at);
+}
+
+static offless_status search(const char *who, void *result, offless_location *at,
+                             offless_priv_operation operation, bool greatest,
+                             const offless_region *a, const offless_region *b,
+                             offless_stream stream)
+{
+    offless_priv_reduction r;
+    TRY(admit(who, result, a, b));
+    TRY(offless_priv_same_shape(who, a, b));
+    TRY(offless_priv_reduction_of(who, &r, operation, greatest, typed_one(a, b)));
+    return offless_priv_search_for(who, result, at, &r, a, b, stream);
 }
 
 offless_status(offless_min_at)(void *result, offless_location *at, offless_region a,

@@ -9,6 +9,13 @@
 #include "range.h"
 #include "runtime.h"
 
+/* Sets *at to the indices of the first NaN or infinity: the one with the least first index, then
+ * the least second, and so on; or to rank 0 if there is none. A complex number or a vector counts
+ * if any part does. Elements that are not floating-point are refused. `at` may lie in any space, as
+ * the result of offless_sum may. */
+OFFLESS_API offless_status offless_find_not_finite(offless_location *at, offless_region a,
+                                                   offless_stream stream);
+
 /* From now on, when the host touches device memory, a message on stderr says so, and which array it
  * was. The SIGSEGV then goes where it would have gone: to the handler that was there before, or to
  * the default action. So does any other, silently. A second call does nothing.

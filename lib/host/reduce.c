@@ -234,6 +234,7 @@ offless_status offless_priv_host_search(void *result, offless_location *at,
                   &search->nest));
     offless_priv_conclude(result, &search->reduction, score);
     if (at != NULL)
-        offless_priv_position_to_indices(at, &search->first, search->length, score.other);
+        offless_priv_position_to_indices(at, &search->reduction, &search->first, search->length,
+                                         score);
     return OFFLESS_OK;
 }

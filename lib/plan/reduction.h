@@ -31,7 +31,9 @@ typedef struct offless_priv_reduction {
     offless_priv_operation operation;
     offless_type type; /* Of a unit. For REDUCE_EQUAL only its size counts, bar long double. */
     offless_type result_type;
-    bool alone; /* There is no b to read: it is a in a dot, and 0 in a distance. */
+    bool alone;        /* There is no b to read: it is a in a dot, and 0 in a distance. */
+    bool only_nans;    /* A search finds nothing but what `infinity` makes a NaN. */
+    uint8_t part_bits; /* A search's units are parts of elements: log2 of how many each has. */
     size_t result_size;
     uint64_t identity;
     /* The bits to invert for a key, and those to invert too in a negative element. */
@@ -233,11 +235,19 @@ OFFLESS_PRIV_INLINE void offless_priv_conclude(void *result, const offless_priv_
         ((unsigned char *)result)[i] = (unsigned char)((i < 8 ? bits : score.other) >> i % 8 * 8);
 }
 
-/* The indices of a position. */
+/* The indices of the position that a search has found. */
 OFFLESS_PRIV_INLINE void offless_priv_position_to_indices(offless_location *at,
+                                                          const offless_priv_reduction *r,
                                                           const offless_location *first,
-                                                          const int64_t *length, uint64_t position)
+                                                          const int64_t *length,
+                                                          offless_priv_score score)
 {
+    if (r->only_nans && score.total > offless_priv_nan_key(r)) {
+        const offless_location nowhere = {0, {0}};
+        *at = nowhere;
+        return;
+    }
+    uint64_t position = score.other >> r->part_bits;
     *at = *first;
     for (int d = first->rank - 1; d >= 0; d--) {
         at->index[d] = first->index[d] + (int64_t)(position % (uint64_t)length[d]);
