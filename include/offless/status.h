@@ -87,7 +87,7 @@ OFFLESS_PRIV_PUBLIC const char *offless_status_text(offless_status status)
     case OFFLESS_ERROR_CUDA: return "a CUDA call failed";
     case OFFLESS_ERROR_UNREACHABLE: return "the memory cannot be reached from where it is needed";
     case OFFLESS_ERROR_NOT_OWNER: return "the array is not a whole allocation made by offless";
-    case OFFLESS_ERROR_IO: return "writing failed";
+    case OFFLESS_ERROR_IO: return "reading or writing failed";
     case OFFLESS_ERROR_VERSION: return "the other side's format version is not supported";
     case OFFLESS_ERROR_MPI: return "an MPI call failed";
     }

@@ -28,7 +28,6 @@ typedef struct offless_priv_stencil {
 } offless_priv_stencil;
 
 /* A kernel's arguments are the members of one struct. Offsets are in bytes from its start. */
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a kernel has a few, all constant. */
 typedef struct offless_priv_array_parameter {
     const char *name; /* Null at the end of a list. */
     size_t offset;
