@@ -1,6 +1,7 @@
 #include "table.h"
 
 #include "results.h"
+#include "targets.h"
 
 #include <math.h>
 #include <string.h>
@@ -134,10 +135,11 @@ static bool same_target(const json_t *a, const json_t *b)
 void bench_print_targets(FILE *out, const json_t *results)
 {
     const json_t *targets = json_object_get(results, "targets");
-    int met = 0, missed = 0, unmeasured = 0;
+    int met[2] = {0}, missed[2] = {0}, unmeasured[2] = {0}; /* [true] is for noise floors. */
     (void)fputs("\nTargets\n", out);
     for (size_t i = 0; i < json_array_size(targets);) {
         const json_t *first = json_array_get(targets, i), *nearest = NULL;
+        const bool noise = bench_says(first, "text", BENCH_NOISE_TARGET);
         bool any_missed = false;
         (void)fprintf(out, "%s: %s\n", bench_text(first, "study"), bench_text(first, "text"));
         for (; i < json_array_size(targets) && same_target(json_array_get(targets, i), first);
@@ -150,13 +152,15 @@ void bench_print_targets(FILE *out, const json_t *results)
                 nearest = target;
         }
         if (any_missed) {
-            missed++;
+            missed[noise]++;
         } else if (nearest != NULL) {
             print_target(out, nearest);
-            met++;
+            met[noise]++;
         } else {
-            unmeasured++;
+            unmeasured[noise]++;
         }
     }
-    (void)fprintf(out, "%d met, %d missed, %d not measured\n", met, missed, unmeasured);
+    for (int noise = 0; noise < 2; noise++)
+        (void)fprintf(out, "%s%d met, %d missed, %d not measured\n", noise ? "Noise floors: " : "",
+                      met[noise], missed[noise], unmeasured[noise]);
 }

@@ -191,14 +191,8 @@ static int judge(json_t *results, const bench_study *study, bench_target target,
 
 int bench_judge_targets(json_t *results, const bench_study *study)
 {
-    static const bench_target noise = {"The noise floor is under 1%",
-                                       "*",
-                                       "*",
-                                       BENCH_TIME,
-                                       BENCH_AT_MOST,
-                                       1 + NOISE_LIMIT,
-                                       "",
-                                       BENCH_GPU};
+    static const bench_target noise = {BENCH_NOISE_TARGET, "*", "*",      BENCH_TIME, BENCH_AT_MOST,
+                                       1 + NOISE_LIMIT,    "",  BENCH_GPU};
     int missed = 0;
     for (size_t t = 0; t < study->target_count; t++)
         missed += judge(results, study, study->targets[t], false);

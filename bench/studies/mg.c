@@ -11,13 +11,14 @@
 typedef struct variant {
     mg_solver solver;
     double norm;
+    bool sustained; /* It takes no rest before a run. */
 } variant;
 
 static double timed(bench_run *run, void *state)
 {
     variant *const v = state;
     /* Runs back to back push a GPU into its power limit, each slowed by the one before. */
-    if (bench_on_gpu(run))
+    if (bench_on_gpu(run) && !v->sustained)
         (void)nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
     const mg_result result = mg_solve(&v->solver, v->solver.levels->problem->cycles);
     if (mg_failed(v->solver.levels))
@@ -54,9 +55,9 @@ static double free_memory(bench_run *run)
 
 static void measure_case(bench_run *run, mg_levels *levels, bool fused, double memory)
 {
-    variant fixed = {{levels, mg_operators_fixed, fused}, NAN};
-    variant dynamic = {{levels, mg_operators_dynamic, fused}, NAN};
-    variant checked = {{levels, mg_operators_checked, fused}, NAN};
+    variant fixed = {{levels, mg_operators_fixed, fused}, NAN, false};
+    variant dynamic = {{levels, mg_operators_dynamic, fused}, NAN, false};
+    variant checked = {{levels, mg_operators_checked, fused}, NAN, false};
     bench_case *c = bench_begin(run, BENCH_STREAMING, "%s_%s", fused ? "fused" : "separate",
                                 levels->problem->name);
     c->seconds = 4;
@@ -66,6 +67,16 @@ static void measure_case(bench_run *run, mg_levels *levels, bool fused, double m
     bench_add_timed(c, "fixed", timed, &fixed)->symbol = fused ? "mg_correct_fixed" : NULL;
     bench_add_timed(c, "dynamic", timed, &dynamic)->symbol = fused ? "mg_correct_dynamic" : NULL;
     bench_add_timed(c, "checked", timed, &checked)->symbol = fused ? "mg_correct_checked" : NULL;
+    bench_measure(c);
+}
+
+static void measure_sustained(bench_run *run, mg_levels *levels)
+{
+    variant fused = {{levels, mg_operators_fixed, true}, NAN, true};
+    bench_case *const c = bench_begin(run, BENCH_STREAMING, "sustained_%s", levels->problem->name);
+    c->seconds = 4;
+    c->each.verify = verify;
+    bench_add_timed(c, "fused", timed, &fused);
     bench_measure(c);
 }
 
@@ -86,8 +97,10 @@ static void measure(bench_run *run)
     const double memory =
         (before - free_memory(run)) / (3.3 * sizeof(double) * pow(problem->n + 2, 3));
     measure_case(run, levels, false, memory);
-    if (on_gpu)
+    if (on_gpu) {
         measure_case(run, levels, true, memory);
+        measure_sustained(run, levels);
+    }
 }
 
 static const bench_target targets[] = {

@@ -213,5 +213,5 @@ Test(targets, print_each_miss_and_hold_the_noise_to_one_percent_either_way)
         "  MISSED 1.500, at most 1.02: time of trial/slow/size/4 over trial/raw/size/4\n"
         "trial: The noise floor is under 1%\n"
         "  MISSED 0.980, at least 0.99: time of trial/raw_again/size/4 over trial/raw/size/4\n"
-        "0 met, 2 missed, 0 not measured\n");
+        "0 met, 1 missed, 0 not measured\nNoise floors: 0 met, 1 missed, 0 not measured\n");
 }
