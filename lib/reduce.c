@@ -315,7 +315,7 @@ offless_status offless_priv_search_for(const char *who, void *result, offless_lo
     if (offless_priv_has_none(a))
         return hand_over_total(&t, s.reduction.identity);
     s.reduction.alone = b == a;
-    if (operation == REDUCE_DISTANCE && b == a)
+    if (reduction->operation == REDUCE_DISTANCE && b == a)
         describe_magnitude(&s.reduction);
     const int64_t size = (int64_t)a->element_size;
     int64_t positions = (int64_t)1 << reduction->part_bits;
