@@ -71,6 +71,8 @@ BOTH(descriptor, too_large_for_32_bits_is_not_loaded)
 }
 
 #ifndef __CUDACC__
+/* gcc warns of this mistake too. */
+#pragma GCC diagnostic ignored "-Warray-bounds"
 Test(descriptor, refuses_too_few_pairs_and_writes_none)
 {
     int memory[6];
