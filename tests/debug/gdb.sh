@@ -135,6 +135,6 @@ check_with "${gdb:+$NVCC}" "nvcc, $lacking" "nvcc -G: gdb reads an array's type"
 [ -f "$libraries/liboffless.so" ] || gdb=
 check_with "$gdb" "shared library, $lacking" "gdb loads the installed printer with liboffless.so" \
     loads_when_installed
-check_with "$cuda_gdb" "cuda-gdb with Python" "cuda-gdb shows a kernel's array on the device" \
+check_with "$cuda_gdb" "cuda-gdb with Python, and so no GPU" "cuda-gdb shows a kernel's array on the device" \
     shows_on_the_device
 finish

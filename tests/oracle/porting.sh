@@ -11,7 +11,7 @@ quoted() {
     while read -r cell; do
         grep -qF -- "$cell" "$examples/porting.$2" || { echo "not in porting.$2: $cell"; return 1; }
         cells=$((cells + 1))
-    done < <(sed '/^## /,$d' "$srcdir/doc/porting.md" | grep '^|' | cut -d '|' -f "$1" | sed -n 's/^ `\(.*\)` $/\1/p')
+    done < <(sed -n '/ Ada . Fortran /,/^$/p' "$srcdir/doc/porting.md" | grep '^|' | cut -d '|' -f "$1" | sed -n 's/^ `\(.*\)` $/\1/p')
     [ $cells -gt 10 ]
 }
 

@@ -28,6 +28,15 @@ constexpr bool offless_priv_is_elsewhere(offless_priv_stencil reach)
     return reach.count == 0 && reach.values[0] != 0;
 }
 
+/* Whether a reach spans three points along some index. Otherwise a tile has few loads to share. */
+constexpr bool offless_priv_is_wide(offless_priv_stencil reach)
+{
+    bool wide = reach.count == 1 && reach.values[0] != 0;
+    for (int n = 1; n < reach.count; n += 2)
+        wide |= reach.values[n] - reach.values[n - 1] > 1;
+    return wide;
+}
+
 /* Asks for an element before any body of the tile runs, so that a thread waits for memory once.
  *
  * One that is read is prefetched, at the far end of a long reach in the `slowest` dimension:
@@ -298,6 +307,9 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
 #define OFFLESS_PRIV_PLUS_WEIGHT(k, type, name, role, reach) \
     (OFFLESS_PRIV_RANK(offless_priv_sums<type>::code) > rank || \
      offless_priv_is_elsewhere(OFFLESS_PRIV_REACH_TYPE(reach)::value) ? 4 : 1) +
+#define OFFLESS_PRIV_OR_WIDE(k, type, name, role, reach) \
+    offless_priv_is_wide(OFFLESS_PRIV_REACH_TYPE(reach)::value) ||
+#define OFFLESS_PRIV_PLUS_BYTES(k, type, name, role, reach) sizeof *((type *)nullptr)->data +
 #define OFFLESS_PRIV_AND_ORDERLESS(k, type, name, role, reach) OFFLESS_PRIV_IS_ORDERLESS(role) &&
 #define OFFLESS_PRIV_VISIT_TOTAL(k, type, name, role, reach) \
     offless_priv_f(k##_offless_priv_slot_##name, role, offless_priv_type<type>);
@@ -349,7 +361,9 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
             totals = k##_offless_priv_totals,                                                    \
             orderless = OFFLESS_PRIV_FOR_TOTALS(OFFLESS_PRIV_AND_ORDERLESS, k, __VA_ARGS__) true, \
             light = OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_PLUS_WEIGHT, k, __VA_ARGS__) 0 <= 3,    \
-            crowded = arrays > 8,                                                                \
+            wide = OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_OR_WIDE, k, __VA_ARGS__) false,          \
+            bytes = OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_PLUS_BYTES, k, __VA_ARGS__) 0,          \
+            crowded = arrays > 8 || (arrays > 3 && bytes >= 48 && !wide),                        \
             rows = OFFLESS_PRIV_MORE_ROWS *                                                      \
                    (crowded ? 1 : rank < 3 ? (light && !orderless ? 8 : 4) : (light ? 2 : 1)),   \
             planes = crowded || rank < 3 ? 1 : 4,                                                \
