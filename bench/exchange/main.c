@@ -34,6 +34,7 @@ static struct {
     offless_mpi_ghosts *plan;
 } own;
 
+#if HAVE_CUDA
 static _Noreturn void stop(const char *cause)
 {
     (void)fprintf(stderr, "offless-exchange: %s\n", cause);
@@ -41,7 +42,6 @@ static _Noreturn void stop(const char *cause)
     exit(2);
 }
 
-#if HAVE_CUDA
 #define RUN(name, argument)                                        \
     (!own.on_device                     ? name##_on_host(argument) \
      : name##_on_device(argument, NULL) ? (void)0                  \

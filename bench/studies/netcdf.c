@@ -72,8 +72,10 @@ static work *prepare(bench_run *run, int mode, int rank, int64_t side)
     const int64_t count = side * side * side;
     work *w = bench_alloc_host(run, sizeof *w);
     *w = (work){.ncid = -1,
-                .values = {bench_alloc_host(run, (size_t)count * sizeof(double)), sizeof(double),
-                           OFFLESS_DOUBLE, rank}};
+                .values = {.data = bench_alloc_host(run, (size_t)count * sizeof(double)),
+                           .element_size = sizeof(double),
+                           .type = OFFLESS_DOUBLE,
+                           .rank = rank}};
     int64_t stride = 1;
     for (int d = rank - 1; d >= 0; stride *= side, d--) {
         w->values.dim[d] = (offless_dim){-1, rank == 1 ? count : side, stride};

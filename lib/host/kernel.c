@@ -107,8 +107,11 @@ offless_status offless_priv_host_run(const offless_priv_job *job, offless_stream
 
     for (int r = 0; r < job->tally_count; r++) {
         offless_priv_partial total = offless_priv_no_total(job->tally[r].role);
-        for (size_t n = (size_t)r; n < count; n += (size_t)job->tally_count)
-            fold(&total, all.totals[n].value, all.totals[n].ordinal, &job->tally[r]);
+        for (int part = 0; part < all.parts; part++) {
+            const offless_priv_partial *const own = &all.totals[part * job->tally_count + r];
+            /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): run_part has set it. */
+            fold(&total, own->value, own->ordinal, &job->tally[r]);
+        }
         offless_priv_settle(&job->tally[r], total, &job->range, job->kernel->rank);
     }
     if (all.totals != few)

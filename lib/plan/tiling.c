@@ -1,7 +1,7 @@
 /* How the threads of a GPU share a kernel's range. */
 #include "job.h"
 
-#define WARP 32
+#define WARP INT64_C(32)
 #define WIDTH 64
 
 /* With fewer points than this, a GPU has a thread for each, and tiles would leave some idle. */
@@ -13,6 +13,7 @@
 /* Where no tile fits, a thread takes this many points of a long dimension, to repay finding the
  * first. */
 #define STEPS 4
+#define LONG_DIMENSION 4096
 
 /* The unit in which memory is written. */
 #define SECTOR 32
@@ -45,6 +46,7 @@ static void shape_box(int64_t *threads, const int64_t *tiles, int rank, int64_t 
     while (width * rest < all && width < all)
         width *= 2;
     threads[0] = tiles[0] < least(2 * width, all + 1) ? tiles[0] : width;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a job has a rank, and is not empty. */
     int64_t room = all / threads[0];
     for (int level = 1; level < rank; level++) {
         threads[level] = tiles[level] <= room
@@ -70,9 +72,9 @@ bool offless_priv_tile(offless_priv_tiling *out, const offless_priv_job *job, ui
         out->tile[2] = (uint32_t)kernel->planes;
     } else if (job->points >= 16 * FEW_POINTS) {
         int level = 0;
-        while (level < 2 && level < rank - 1 && length[level] < 16 * OFFLESS_PRIV_BLOCK_THREADS)
+        while (level < 2 && level < rank - 1 && length[level] < LONG_DIMENSION)
             level++;
-        if (length[level] >= 16 * OFFLESS_PRIV_BLOCK_THREADS)
+        if (length[level] >= LONG_DIMENSION)
             out->tile[level] = STEPS;
     }
 
@@ -108,7 +110,8 @@ bool offless_priv_tile(offless_priv_tiling *out, const offless_priv_job *job, ui
     }
     out->box_count = (uint32_t)boxes;
     out->blocks = (uint32_t)least(boxes, most_blocks);
-    out->block_threads =
-        job->tally_count == 0 ? out->box_threads : (out->box_threads + WARP - 1) / WARP * WARP;
+    out->block_threads = job->tally_count == 0
+                             ? out->box_threads
+                             : (uint32_t)(divide_up(out->box_threads, WARP) * WARP);
     return true;
 }

@@ -25,16 +25,16 @@ __attribute__((unused)) static void offless_priv_share(int count, void (*work)(v
 #if defined(OFFLESS_PRIV_DEVICE) || !defined(__OPTIMIZE__)
 #define OFFLESS_PRIV_INDEPENDENT_1
 #define OFFLESS_PRIV_VECTORISED
-#define OFFLESS_PRIV_QUIETLY
 #elif defined(__clang__)
 #define OFFLESS_PRIV_INDEPENDENT_1 _Pragma("clang loop vectorize(assume_safety)")
 #define OFFLESS_PRIV_VECTORISED
-#define OFFLESS_PRIV_QUIETLY _Pragma("clang diagnostic ignored \"-Wpass-failed\"")
+/* A body need not be vectorisable. With -g, clang reports that where the kernel's macro begins,
+ * which no pragma inside the macro reaches. */
+#pragma clang diagnostic ignored "-Wpass-failed"
 #else
 #define OFFLESS_PRIV_INDEPENDENT_1 _Pragma("GCC ivdep")
 #define OFFLESS_PRIV_VECTORISED \
     __attribute__((optimize("tree-vectorize", "vect-cost-model=dynamic")))
-#define OFFLESS_PRIV_QUIETLY
 #endif
 
 /* The dimension on a level; on level 1 of rank 1, the one on level 0. */
@@ -141,7 +141,7 @@ OFFLESS_PRIV_INLINE bool offless_priv_next_plane(int64_t *position, const offles
     }
 
 #define OFFLESS_PRIV_HOST_LOOPS(k, indices, ...)                                              \
-    _Pragma("GCC diagnostic push") OFFLESS_PRIV_QUIETLY                                       \
+    _Pragma("GCC diagnostic push")                                       \
     OFFLESS_PRIV_HOST_LOOP(k, 0, indices, __VA_ARGS__)                                        \
     __attribute__((noinline)) OFFLESS_PRIV_HOST_LOOP(k, 1, indices, __VA_ARGS__)              \
     _Pragma("GCC diagnostic pop")                                                             \
