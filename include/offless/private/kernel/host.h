@@ -141,10 +141,8 @@ OFFLESS_PRIV_INLINE bool offless_priv_next_plane(int64_t *position, const offles
     }
 
 #define OFFLESS_PRIV_HOST_LOOPS(k, indices, ...)                                              \
-    _Pragma("GCC diagnostic push")                                       \
     OFFLESS_PRIV_HOST_LOOP(k, 0, indices, __VA_ARGS__)                                        \
     __attribute__((noinline)) OFFLESS_PRIV_HOST_LOOP(k, 1, indices, __VA_ARGS__)              \
-    _Pragma("GCC diagnostic pop")                                                             \
     static void k##_offless_priv_on_host_apart(                                               \
         const void *offless_priv_given, const offless_priv_part *offless_priv_piece,          \
         uint64_t *offless_priv_lanes)                                                         \
