@@ -38,8 +38,9 @@ static inline int greatest_rank(const offless_priv_ghosted *fields, int count)
 
 /* Launches the kernel of ghosts_usual.cu, and sets *status, if it can fill all these fields. `rank`
  * is the greatest of theirs. */
-bool offless_priv_cuda_fill_usual(offless_status *status, const offless_priv_ghosted *fields,
-                                  int count, int rank, offless_stream stream);
+extern "C" bool offless_priv_cuda_fill_usual(offless_status *status,
+                                             const offless_priv_ghosted *fields, int count,
+                                             int rank, offless_stream stream);
 
 /* Divides *n, and returns the remainder. */
 template <class Count> DEVICE Count take_remainder(Count *n, Count by)

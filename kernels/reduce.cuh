@@ -39,9 +39,9 @@ struct kernels {
     } narrow, wide; /* By their packets. */
 };
 
-kernels offless_priv_cuda_sums(offless_type type);
-kernels offless_priv_cuda_dots(offless_type type);
-kernels offless_priv_cuda_searches(const offless_priv_reduction *reduction);
+extern "C" kernels offless_priv_cuda_sums(offless_type type);
+extern "C" kernels offless_priv_cuda_dots(offless_type type);
+extern "C" kernels offless_priv_cuda_searches(const offless_priv_reduction *reduction);
 
 /* A share, loaded. */
 template <class Fold, bool wide> struct held {
