@@ -73,7 +73,11 @@
     (OFFLESS_PRIV_HAS(code, OFFLESS_PRIV_DESCRIPTOR) ? 0 \
      : OFFLESS_PRIV_HAS(code, OFFLESS_WIDE)          ? 1 \
                                                      : 2)
-#define OFFLESS_PRIV_WORDS_OF(v) ((v).offless_priv_words + OFFLESS_PRIV_SKIP(OFFLESS_PRIV_CODE(v)))
+/* A descriptor's may be null, to which C lets nothing be added, even 0. */
+#define OFFLESS_PRIV_WORDS_OF(v)                                                           \
+    __builtin_choose_expr(OFFLESS_PRIV_HAS(OFFLESS_PRIV_CODE(v), OFFLESS_PRIV_DESCRIPTOR), \
+                          (v).offless_priv_words,                                          \
+                          (v).offless_priv_words + OFFLESS_PRIV_SKIP(OFFLESS_PRIV_CODE(v)))
 
 /* clang-format off */
 /* d if it is a constant, else 0: only a constant times 0 is a null pointer constant. */
