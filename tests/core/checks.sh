@@ -2,20 +2,27 @@
 . "$srcdir/tests/support/tap.sh"
 ulimit -c 0
 
+# fault WHERE CASE: on the host, the device, or the device in a debug build.
+fault() {
+    [ "$1" = debug ] || { "$builddir/tests/core/fault" "$@"; return; }
+    [ -n "$NVCC" ] || return 77
+    "$builddir/tests/core/fault_debug" device "$2"
+}
+
 # stops WHERE CASE MESSAGE: the whole output is one line, which gives the access's own place.
 stops() {
     local output status=0 suffix='' line
-    output=$("$builddir/tests/core/fault" "$1" "$2" 2>&1) || status=$?
+    output=$(fault "$1" "$2" 2>&1) || status=$?
     [ $status != 77 ] || return 77
     [ "$1" = host ] || suffix=' in block (*, 0, *), thread (*, 0, 0)'
-    [ "$1$2" != device1 ] || suffix=' in block (3, 0, 0), thread (5, 0, 0)'
+    [[ $1 = host || $2 != 1 ]] || suffix=' in block (3, 0, 0), thread (5, 0, 0)'
     line=$(grep -n -e "case $2: return" -e "Case $2\." "$srcdir/tests/core/fault.c" | sed 's/:.*//; q')
     echo "status $status: $output"
     [[ $status != 0 && $output != *$'\n'* && $output == *"fault.c:$line: $3"$suffix ]]
 }
 
-for where in host device; do
-    check "$where: both bounds pass" "$builddir/tests/core/fault" $where 0
+for where in host device debug; do
+    check "$where: both bounds pass" fault $where 0
     check "$where: the message has the name, the index and the bounds" \
         stops $where 1 'flux: index -3 not in -2 .. 2 (dimension 0)'
     check "$where: an index that lands inside the allocation is caught" \
@@ -32,6 +39,7 @@ for where in host device; do
         stops $where 8 'flux: index 4294967296 not in -2 .. 2 (dimension 0)'
     check "$where: an unsigned range is not cut to an empty one" \
         stops $where 12 'flux: index 3000000000 not in -2 .. 2 (dimension 0)'
+    [ $where != device ] || continue
     null='the array is null: freed, or never given memory'
     check "$where: an array of constant bounds needs memory" stops $where 9 "freed: $null"
     check "$where: so does a descriptor" stops $where 10 "no_ref: $null"

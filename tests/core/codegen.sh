@@ -47,6 +47,8 @@ aliases() { holds "$(loads not_restricted) == 4"; }
 stencil() { holds "0 < $(count fixed_stencil) && 100 * $(count fixed_stencil) <= 105 * $(count raw_stencil)"; }
 stays_global() { holds "$(loads views) > 0 && $(count views 'local|^(LDL|STL|LD\.|ST\.|ld\.f|st\.f)') == 0"; }
 stays_shared() { holds "$(count shared_tile '^(ld\.shared|st\.shared|LDS|STS)') == 2"; }
+loads_together() { holds "$(opcodes checked_stencil '^(ld\.global|bra)' | cut -c1 | uniq | grep -c l) == 1"; }
+has_no_null_test() { holds "$(count checked_tile) > 0 && $(count checked_tile '^setp.*64') == 0"; }
 divides_before_the_loop() {
     awk '/\.entry/ { inside = /invariant/ } inside && /^\$L_|div\.s32/ { print; exit }' "$work/code.ptx" |
         grep div
@@ -73,4 +75,7 @@ for code in PTX SASS; do
 done
 check_with "$NVCC" nvcc "PTX: views in a struct do not keep its other members' work in a loop" \
     divides_before_the_loop
+code=PTX
+check_with "$NVCC" nvcc "PTX: no check lies between the loads of a stencil" loads_together
+check_with "$NVCC" nvcc "PTX: a checked tile of shared memory is not tested for null" has_no_null_test
 finish

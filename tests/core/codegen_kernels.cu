@@ -137,3 +137,26 @@ KERNEL shared_tile(from0 out)
     __syncthreads();
     OFFLESS_AT(out, THREAD) = OFFLESS_AT(t, threadIdx.y - 1, threadIdx.x - 1);
 }
+
+#undef OFFLESS_CHECKS
+#define OFFLESS_CHECKS 1
+OFFLESS_ARRAY(any_cube, double, OFFLESS_ANY, OFFLESS_ANY, OFFLESS_ANY);
+
+KERNEL checked_stencil(any_cube out, any_cube u)
+{
+    const int i = (int)blockIdx.z, j = (int)blockIdx.y, k = THREAD;
+    OFFLESS_AT(out, i, j, k) = 0.4 * OFFLESS_AT(u, i, j, k) +
+                               0.1 * (OFFLESS_AT(u, i, j, k - 1) + OFFLESS_AT(u, i, j, k + 1) +
+                                      OFFLESS_AT(u, i, j - 1, k) + OFFLESS_AT(u, i, j + 1, k) +
+                                      OFFLESS_AT(u, i - 1, j, k) + OFFLESS_AT(u, i + 1, j, k));
+}
+
+KERNEL checked_tile(from0 out)
+{
+    __shared__ int storage[OFFLESS_ELEMENTS(tile)];
+    tile t;
+    t.data = storage;
+    OFFLESS_AT(t, threadIdx.y, threadIdx.x) = THREAD;
+    __syncthreads();
+    OFFLESS_AT(out, THREAD) = OFFLESS_AT(t, threadIdx.y - 1, threadIdx.x - 1);
+}

@@ -17,6 +17,11 @@ if HAVE_CUDA
 CORE_DEVICE = $(CORE_BOTH:.c=.device.o)
 FAULT_DEVICE = tests/core/fault.device.o
 tests_core_core_SOURCES += tests/core/launch_cases.cu
+
+check_PROGRAMS += tests/core/fault_debug
+tests_core_fault_debug_SOURCES = tests/core/fault.c tests/core/fault_debug.cu
+tests_core_fault_debug_LDADD = $(CUDA_LIBS)
+tests/core/fault_debug.o: TARGET_NVCCFLAGS = -G
 endif
 
 if HAVE_NVRTC

@@ -11,6 +11,14 @@
 #define OFFLESS_PRIV_UNOPTIMISED 1
 #endif
 
+/* Whether a check looks for a null array. A GPU stops at a null address by itself, and nvcc cannot
+ * see that a view of shared memory has none, so optimised device code would pay at each use. */
+#if defined(OFFLESS_PRIV_DEVICE) && !defined(OFFLESS_PRIV_UNOPTIMISED)
+#define OFFLESS_PRIV_CHECKS_NULL false
+#else
+#define OFFLESS_PRIV_CHECKS_NULL true
+#endif
+
 OFFLESS_PRIV_INLINE int64_t offless_priv_last(offless_dim dim)
 {
     return (int64_t)((uint64_t)dim.first + (uint64_t)dim.length - 1);
@@ -105,8 +113,8 @@ OFFLESS_PRIV_INLINE offless_dim offless_priv_query(const offless_priv_form *form
     const int rank = OFFLESS_PRIV_RANK(form->code);
     if (site.checks && (which < 0 || which >= rank))
         offless_priv_fail(site.text, which, 0, rank - 1, OFFLESS_PRIV_NO_DIMENSION);
-    if (site.checks && OFFLESS_PRIV_HAS(form->code, OFFLESS_PRIV_DESCRIPTOR) &&
-        words == OFFLESS_PRIV_NULL)
+    if (OFFLESS_PRIV_CHECKS_NULL && site.checks &&
+        OFFLESS_PRIV_HAS(form->code, OFFLESS_PRIV_DESCRIPTOR) && words == OFFLESS_PRIV_NULL)
         offless_priv_fail_because(site.text, OFFLESS_PRIV_NO_DATA);
     offless_dim dim = {0, 0, 0};
     OFFLESS_PRIV_FOR_DIMS (d, rank)

@@ -17,14 +17,14 @@ template <class View> constexpr bool offless_priv_is_parameter = false;
 template <class View> constexpr bool offless_priv_is_input = false;
 
 /* What a type says of dimension d. A value is at its place among the words, or if that is negative
- * is the constant. A descriptor's words are first loaded, three for each dimension. */
+ * is the constant. A descriptor's three values are first loaded, to stand for the words. */
 template <class Tag, int d> struct offless_priv_axis {
     static constexpr offless_priv_form form = OFFLESS_PRIV_FORM_IN((Tag *)nullptr);
     static constexpr bool loaded = OFFLESS_PRIV_HAS(form.code, OFFLESS_PRIV_DESCRIPTOR);
     static constexpr offless_priv_places at = offless_priv_places_of(form.code, d);
-    static constexpr int first_at = loaded ? 3 * d : at.first;
-    static constexpr int length_at = loaded ? 3 * d + 1 : at.length;
-    static constexpr int stride_at = loaded ? 3 * d + 2 : at.stride;
+    static constexpr int first_at = loaded ? 0 : at.first;
+    static constexpr int length_at = loaded ? 1 : at.length;
+    static constexpr int stride_at = loaded ? 2 : at.stride;
     static constexpr int64_t first = form.fixed[d].first;
     static constexpr int64_t length = form.fixed[d].length;
     static constexpr int64_t stride = form.fixed[d].stride;
@@ -103,55 +103,63 @@ OFFLESS_PRIV_METHOD void offless_priv_fail_null(const char *text, const char *fi
 /* Checks index d, and adds its term to `sum`. The arithmetic is signed, as indexing by hand is,
  * which lets the compiler fold `i + 1` into the address. On the device, a position known to have 32
  * bits takes two multiplications by a wide stride, not three. */
-#define OFFLESS_PRIV_ADD_TERM(d)                                                                   \
-    {                                                                                              \
-        typedef offless_priv_axis<typename View::offless_priv_tag, d> axis;                        \
-        constexpr offless_type given = offless_priv_integer<Index##d>::type;                       \
-        constexpr bool narrow = !sums::wide && given <= OFFLESS_UINT32;                            \
-        typedef OFFLESS_PRIV_EITHER(narrow, int32_t, int64_t) value_type;                          \
-        typedef OFFLESS_PRIV_EITHER(narrow, uint32_t, uint64_t) count_type;                        \
-        const word first = OFFLESS_PRIV_AXIS_VALUE(first);                                         \
-        value_type value = (value_type)index##d;                                                   \
-        if constexpr (!narrow && given == OFFLESS_UINT32)                                          \
-            value = offless_priv_meant(offless_priv_make_index(value, OFFLESS_PRIV_UNSIGNED32),    \
-                                       first);                                                     \
-        if constexpr ((how & OFFLESS_PRIV_CHECKED) != 0) {                                         \
-            if (OFFLESS_PRIV_IS_FAR(d) &&                                                          \
-                __builtin_expect((count_type)value - (count_type)first >=                          \
-                                 (count_type)OFFLESS_PRIV_AXIS_VALUE(length), 0)) {                \
-                if constexpr (narrow && (how & OFFLESS_PRIV_BY_CALL) == 0)                         \
-                    offless_priv_fail32(text, value, (int32_t)first,                               \
-                                        (int32_t)OFFLESS_PRIV_AXIS_VALUE(length), d);              \
-                else if constexpr ((how & OFFLESS_PRIV_BY_CALL) == 0)                              \
-                    offless_priv_fail(text, value, first,                                          \
-                                      (int64_t)first - 1 + OFFLESS_PRIV_AXIS_VALUE(length), d);    \
-                else                                                                               \
-                    offless_priv_fail_at(file, line, text, value, first,                           \
-                                         (int64_t)first - 1 + OFFLESS_PRIV_AXIS_VALUE(length), d); \
-            }                                                                                      \
-        }                                                                                          \
-        if constexpr (sums::from_anchor) {                                                         \
-            Sum from = (Sum)first;                                                                 \
-            if constexpr (d < offless_priv_indices<View>)                                          \
-                from = v.offless_priv_around[d].anchor;                                            \
-            if constexpr ((how & OFFLESS_PRIV_AS_OFFSET) == 0 && !axis::scaled) {                  \
-                data += sum;                                                                       \
-                sum = 0;                                                                           \
-            }                                                                                      \
-            sum += ((Sum)value - from) * (Sum)OFFLESS_PRIV_AXIS_VALUE(stride);                     \
-        }                                                                                          \
-        else if constexpr (sums::by_origin && sums::wide && axis::scaled)                          \
-            sum += (given == OFFLESS_INT32 ? (uint32_t)value ^ 0x80000000U                         \
-                                           : (Sum)value + 0x80000000U) *                           \
-                   (Sum)OFFLESS_PRIV_AXIS_VALUE(stride);                                           \
-        else if constexpr (sums::by_origin)                                                        \
-            sum += (Sum)value * (Sum)OFFLESS_PRIV_AXIS_VALUE(stride);                              \
-        else if constexpr (sums::on_device && sums::wide && given == OFFLESS_INT32 &&              \
-                           axis::scaled && axis::first_at < 0 &&                                   \
-                           axis::first == (int32_t)axis::first)                                    \
-            sum += (Sum)((uint32_t)value - (uint32_t)first) * OFFLESS_PRIV_AXIS_VALUE(stride);     \
-        else                                                                                       \
-            sum += (OFFLESS_PRIV_EXACT(d) - (Sum)first) * (Sum)OFFLESS_PRIV_AXIS_VALUE(stride);    \
+#define OFFLESS_PRIV_ADD_TERM(d)                                                                \
+    {                                                                                           \
+        typedef offless_priv_axis<typename View::offless_priv_tag, d> axis;                     \
+        constexpr offless_type given = offless_priv_integer<Index##d>::type;                    \
+        constexpr bool narrow = !sums::wide && given <= OFFLESS_UINT32;                         \
+        typedef OFFLESS_PRIV_EITHER(narrow, int32_t, int64_t) value_type;                       \
+        typedef OFFLESS_PRIV_EITHER(narrow, uint32_t, uint64_t) count_type;                     \
+        if constexpr (sums::descriptor) {                                                       \
+            const offless_dim dim = offless_priv_descriptor_dim(code, v.bounds, d);             \
+            loaded[0] = dim.first;                                                              \
+            loaded[1] = dim.length;                                                             \
+            loaded[2] = dim.stride;                                                             \
+        }                                                                                       \
+        const word first = OFFLESS_PRIV_AXIS_VALUE(first);                                      \
+        [[maybe_unused]] const word length = OFFLESS_PRIV_AXIS_VALUE(length);                   \
+        const word stride = OFFLESS_PRIV_AXIS_VALUE(stride);                                    \
+        value_type value = (value_type)index##d;                                                \
+        if constexpr (!narrow && given == OFFLESS_UINT32)                                       \
+            value = offless_priv_meant(offless_priv_make_index(value, OFFLESS_PRIV_UNSIGNED32), \
+                                       first);                                                  \
+        if constexpr ((how & OFFLESS_PRIV_CHECKED) != 0) {                                      \
+            if (OFFLESS_PRIV_IS_FAR(d) &&                                                       \
+                __builtin_expect((count_type)value - (count_type)first >=                       \
+                                 (count_type)length, 0)) {                                      \
+                if constexpr (narrow && (how & OFFLESS_PRIV_BY_CALL) == 0)                      \
+                    offless_priv_fail32(text, value, (int32_t)first,                            \
+                                        (int32_t)length, d);                                    \
+                else if constexpr ((how & OFFLESS_PRIV_BY_CALL) == 0)                           \
+                    offless_priv_fail(text, value, first,                                       \
+                                      (int64_t)first - 1 + length, d);                          \
+                else                                                                            \
+                    offless_priv_fail_at(file, line, text, value, first,                        \
+                                         (int64_t)first - 1 + length, d);                       \
+            }                                                                                   \
+        }                                                                                       \
+        if constexpr (sums::from_anchor) {                                                      \
+            Sum from = (Sum)first;                                                              \
+            if constexpr (d < offless_priv_indices<View>)                                       \
+                from = v.offless_priv_around[d].anchor;                                         \
+            if constexpr ((how & OFFLESS_PRIV_AS_OFFSET) == 0 && !axis::scaled) {               \
+                data += sum;                                                                    \
+                sum = 0;                                                                        \
+            }                                                                                   \
+            sum += ((Sum)value - from) * (Sum)stride;                                           \
+        }                                                                                       \
+        else if constexpr (sums::by_origin && sums::wide && axis::scaled)                       \
+            sum += (given == OFFLESS_INT32 ? (uint32_t)value ^ 0x80000000U                      \
+                                           : (Sum)value + 0x80000000U) *                        \
+                   (Sum)stride;                                                                 \
+        else if constexpr (sums::by_origin)                                                     \
+            sum += (Sum)value * (Sum)stride;                                                    \
+        else if constexpr (sums::on_device && sums::wide && given == OFFLESS_INT32 &&           \
+                           axis::scaled && axis::first_at < 0 &&                                \
+                           axis::first == (int32_t)axis::first)                                 \
+            sum += (Sum)((uint32_t)value - (uint32_t)first) * stride;                           \
+        else                                                                                    \
+            sum += (OFFLESS_PRIV_EXACT(d) - (Sum)first) * (Sum)stride;                          \
     }
 #define OFFLESS_PRIV_ADD_UPWARDS(unused, after, d) OFFLESS_PRIV_ADD_TERM(d)
 #define OFFLESS_PRIV_ADD_DOWNWARDS(unused, after, d) OFFLESS_PRIV_ADD_TERM(after)
@@ -161,12 +169,14 @@ template <class View> constexpr int offless_priv_indices = 0;
 
 /* OFFLESS_PRIV_IS_FAR: whether `value` may lie outside the verified reach. OFFLESS_PRIV_EXACT: the
  * same value, from the point's exact index if it is a constant distance from that (see here.h). A
- * debug build would gain nothing by either. */
+ * debug build would gain nothing by either. A view that is no kernel's must be far by a constant
+ * that the parser sees: after a call, even of `return true`, nvcc starts loads between the checks. */
 #ifdef OFFLESS_PRIV_UNOPTIMISED
 #define OFFLESS_PRIV_IS_FAR(d) true
 #define OFFLESS_PRIV_EXACT(d) (Sum)value
 #else
-#define OFFLESS_PRIV_IS_FAR(d) offless_priv_is_far<d, given>(v, value)
+#define OFFLESS_PRIV_IS_FAR(d) \
+    (d >= offless_priv_indices<View> || offless_priv_is_far<d, given>(v, value))
 #define OFFLESS_PRIV_EXACT(d) offless_priv_exact_value<d, given, Sum>(v, value)
 
 template <int d, offless_type given, class View, class Value>
@@ -282,21 +292,15 @@ struct offless_priv_reading {
 #define OFFLESS_PRIV_DIRECTLY(...)
 #endif
 
-#define OFFLESS_PRIV_LOAD_DIM(unused, after, d)                                 \
-    {                                                                           \
-        const offless_dim dim = offless_priv_descriptor_dim(code, v.bounds, d); \
-        loaded[3 * d] = dim.first;                                              \
-        loaded[3 * d + 1] = dim.length;                                         \
-        loaded[3 * d + 2] = dim.stride;                                         \
-    }
 #define OFFLESS_PRIV_INDEX_CLASS(unused, after, d) , class Index##d
 #define OFFLESS_PRIV_CALL_ACTUAL(unused, after, d) , index##d
 #define OFFLESS_PRIV_INDEX_FORMAL(unused, after, d) , Index##d index##d
 
 /* The element's address or offset. The view goes by reference: copying one out of a large parameter
  * keeps nvcc from hoisting work on the rest. Going from the fastest dimension outwards makes each
- * further term one multiply-add. A kernel's arrays have been seen not to be null, and on the
- * device count from an anchor: see kernel/near_cxx.h. */
+ * further term one multiply-add. Where the origin is read and subtracted is what gives nvcc's
+ * shortest code. A kernel's arrays have been seen not to be null, and on the device count from an
+ * anchor: see kernel/near_cxx.h. */
 #define OFFLESS_PRIV_DEFINE_FIND(...)                                                              \
     template <int how, class View OFFLESS_PRIV_EACH(OFFLESS_PRIV_INDEX_CLASS, ~, __VA_ARGS__)>     \
     OFFLESS_PRIV_METHOD auto offless_priv_find(                                                    \
@@ -310,17 +314,17 @@ struct offless_priv_reading {
             typedef typename sums::word word;                                                      \
             typedef typename sums::sum Sum;                                                        \
             constexpr uint32_t code = sums::code;                                                  \
-            if constexpr ((how & OFFLESS_PRIV_CHECKED) != 0 && !offless_priv_is_parameter<View> && \
+            if constexpr ((how & OFFLESS_PRIV_CHECKED) != 0 && OFFLESS_PRIV_CHECKS_NULL &&         \
+                          !offless_priv_is_parameter<View> &&                                      \
                           (sums::descriptor || OFFLESS_PRIV_STORED_LENGTHS(code) == 0))            \
                 offless_priv_check_null<how>(v, text, file, line);                                 \
-            [[maybe_unused]] word loaded[sums::descriptor ? 3 * OFFLESS_PRIV_RANK(code) : 1];      \
+            [[maybe_unused]] word loaded[3];                                                       \
             const word *words = loaded;                                                            \
-            if constexpr (sums::descriptor) {                                                      \
-                OFFLESS_PRIV_EACH(OFFLESS_PRIV_LOAD_DIM, ~, __VA_ARGS__)                           \
-            } else if constexpr (OFFLESS_PRIV_WORDS(code) != 0) {                                  \
+            if constexpr (!sums::descriptor && OFFLESS_PRIV_WORDS(code) != 0)                      \
                 words = v.offless_priv_storage;                                                    \
-            }                                                                                      \
-            Sum sum = 0;                                                                           \
+            [[maybe_unused]] const Sum origin =                                                    \
+                sums::by_origin ? (Sum)words[OFFLESS_PRIV_STRIDE_WORDS(code)] : 0;                 \
+            Sum sum = sums::wide ? 0 - origin : 0;                                                 \
             [[maybe_unused]] auto data = v.data;                                                   \
             if constexpr (sums::from_anchor && (how & OFFLESS_PRIV_AS_OFFSET) != 0)                \
                 sum = v.offless_priv_anchor;                                                       \
@@ -331,8 +335,8 @@ struct offless_priv_reading {
             } else {                                                                               \
                 OFFLESS_PRIV_EACH(OFFLESS_PRIV_ADD_DOWNWARDS, ~, __VA_ARGS__)                      \
             }                                                                                      \
-            if constexpr (sums::by_origin)                                                         \
-                sum -= (Sum)words[OFFLESS_PRIV_STRIDE_WORDS(code)];                                \
+            if constexpr (sums::by_origin && !sums::wide)                                          \
+                sum -= origin;                                                                     \
             if constexpr ((how & OFFLESS_PRIV_AS_OFFSET) != 0)                                     \
                 return (typename sums::offset)sum;                                                 \
             else if constexpr (offless_priv_is_input<View>)                                        \

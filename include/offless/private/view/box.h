@@ -26,7 +26,9 @@ typedef struct offless_priv_box {
 OFFLESS_PRIV_INLINE int64_t offless_priv_box_bound(uint32_t code, offless_dim dim,
                                                    offless_priv_index bound, offless_priv_site site)
 {
-    if (!OFFLESS_PRIV_HAS(code, OFFLESS_WIDE) && bound.kind < OFFLESS_PRIV_ANY64 && !site.checks)
+    if (!OFFLESS_PRIV_HAS(code, OFFLESS_WIDE) &&
+        (bound.kind == OFFLESS_PRIV_SIGNED32 ||
+         (bound.kind == OFFLESS_PRIV_UNSIGNED32 && !site.checks)))
         return bound.low;
     const int64_t value = offless_priv_meant(bound, dim.first);
     const bool may_have_wrapped = bound.kind == OFFLESS_PRIV_UNSIGNED32 ||
