@@ -94,21 +94,29 @@ static __device__ __forceinline__ void offless_priv_step(Index *point, const Ind
     }
 }
 
-/* Points 0 to n of a whole tile: the early loads on the way down, and the bodies on the way back,
- * so in the order of the points. */
-template <class Kernel, int n, class Index>
+/* A whole tile: its early loads, from the last point back, and then its bodies. As loops, which
+ * nvcc simplifies once before it unrolls them; copies made by templates take it thrice as long. */
+template <class Kernel, class Index>
 static __device__ __forceinline__ void
 offless_priv_unroll(const typename Kernel::held &a, const offless_priv_tiling &t, uint32_t apart,
                     void *const (*data)[Kernel::arrays + 1], const Index *anchor, uint64_t *totals)
 {
     constexpr int rows = Kernel::rows;
-    Index point[Kernel::rank];
-    offless_priv_step<Kernel>(point, anchor, Kernel::rank == 1 ? (Index)(n * apart) : 0, n % rows,
-                              n / rows);
-    Kernel::load_early(&a, point, {anchor, data[n], nullptr});
-    if constexpr (n > 0)
-        offless_priv_unroll<Kernel, n - 1>(a, t, apart, data, anchor, totals);
-    Kernel::template point<true>(&a, &t.part, point, totals, {anchor, data[n], nullptr});
+    constexpr int count = rows * Kernel::planes;
+#pragma unroll
+    for (int n = count - 1; n >= 0; n--) {
+        Index point[Kernel::rank];
+        offless_priv_step<Kernel>(point, anchor, Kernel::rank == 1 ? (Index)(n * apart) : 0,
+                                  n % rows, n / rows);
+        Kernel::load_early(&a, point, {anchor, data[n], nullptr});
+    }
+#pragma unroll
+    for (int n = 0; n < count; n++) {
+        Index point[Kernel::rank];
+        offless_priv_step<Kernel>(point, anchor, Kernel::rank == 1 ? (Index)(n * apart) : 0,
+                                  n % rows, n / rows);
+        Kernel::template point<true>(&a, &t.part, point, totals, {anchor, data[n], nullptr});
+    }
 }
 
 /* The points of box `box` that are this thread's. `Kernel` is what OFFLESS_PRIV_DEVICE_LOOPS
@@ -153,8 +161,7 @@ offless_priv_run_tile(const typename Kernel::held &a, const offless_priv_tiling 
 #ifndef __CUDACC_DEBUG__
     if constexpr (assumes) {
         if (t.tiled && left[0] > (width - 1) * apart && left[1] >= rows && left[2] >= planes) {
-            offless_priv_unroll<Kernel, width * rows * planes - 1>(a, t, apart, data, anchor,
-                                                                   totals);
+            offless_priv_unroll<Kernel>(a, t, apart, data, anchor, totals);
             return;
         }
     }
