@@ -307,17 +307,23 @@ static void put_ada(FILE *out, const results *all)
 
 static void put_targets(FILE *out, const results *all)
 {
-    const size_t met = targets_with(all, NULL, "met"), missed = targets_with(all, NULL, "missed");
-    if (met + missed == 0)
+    const target_tally speed = targets_of(all, NULL, false), noise = targets_of(all, NULL, true);
+    if (speed.judged == 0)
         return;
-    markup(out, "<p>This run meets <b>%zu of the %zu</b> speed targets that it measured.", met,
-           met + missed);
+    markup(out, "<p>This run meets <b>%zu of the %zu</b> speed targets that it measured.",
+           speed.met, speed.judged);
     size_t named = 0;
-    for (size_t i = 0; i < all->study_count; i++)
-        if (targets_with(all, &all->studies[i], "missed") > 0)
+    for (size_t i = 0; i < all->study_count; i++) {
+        const target_tally own = targets_of(all, &all->studies[i], false);
+        if (own.met < own.judged)
             markup(out, "%s <a href=\"#study%zu\">%s</a>", named++ ? "," : " The misses are in", i,
                    all->studies[i].name);
-    markup(out, "%s</p>\n", named ? "." : "");
+    }
+    markup(out, "%s", named ? "." : "");
+    if (noise.judged != 0)
+        markup(out, " Apart from those, %zu of %zu studies have a noise floor under 1%%.",
+               noise.met, noise.judged);
+    markup(out, "</p>\n");
 }
 
 void section_answers(FILE *out, const results *all)

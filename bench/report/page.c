@@ -109,7 +109,8 @@ static void put_contents(FILE *out, const results *all)
         if (strcmp(study->status, "ok") != 0)
             markup(out, " <span class=\"badge %s\">%s</span>",
                    strcmp(study->status, "failed") == 0 ? "bad" : "", study->status);
-        if (targets_with(all, study, "missed") > 0)
+        const target_tally targets = targets_of(all, study, false);
+        if (targets.met < targets.judged)
             markup(out, " <span class=\"badge bad\">target missed</span>");
         markup(out, "</span></li>\n");
     }

@@ -26,9 +26,15 @@ void section_figures(FILE *out, plotter *shared, const result_study *study);
 /* A study's question, charts, table and targets. Its anchor is "study" and its index. */
 void section_study(FILE *out, plotter *shared, const results *all, size_t index);
 
-/* The targets of a study, and the count of those with a status; a null study stands for all. */
+/* The targets of a study. */
 void section_targets(FILE *out, const results *all, const result_study *study);
-size_t targets_with(const results *all, const result_study *study, const char *status);
+
+typedef struct target_tally {
+    size_t met, judged;
+} target_tally;
+
+/* Of a study's speed targets, or else its noise floors. A null study stands for all. */
+target_tally targets_of(const results *all, const result_study *study, bool noise_floors);
 
 /* The lines of style.css, then null. */
 extern const char *const report_style[];

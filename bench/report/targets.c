@@ -1,6 +1,8 @@
 /* The file has an entry for each row that a target covers. The page shows the worst of them. */
 #include "section.h"
 
+#include "bench/harness/targets.h"
+
 #include <string.h>
 
 static bool has(const json_t *entry, const char *key, const char *value)
@@ -39,12 +41,16 @@ static const json_t *next_target(const results *all, const result_study *study, 
     return worst;
 }
 
-size_t targets_with(const results *all, const result_study *study, const char *status)
+target_tally targets_of(const results *all, const result_study *study, bool noise_floors)
 {
-    size_t count = 0, next = 0;
+    target_tally tally = {0, 0};
+    size_t next = 0;
     for (const json_t *target; (target = next_target(all, study, &next));)
-        count += has(target, "status", status);
-    return count;
+        if (has(target, "text", BENCH_NOISE_TARGET) == noise_floors) {
+            tally.met += has(target, "status", "met");
+            tally.judged += has(target, "status", "met") || has(target, "status", "missed");
+        }
+    return tally;
 }
 
 static void put_target(FILE *out, const json_t *target)
@@ -69,11 +75,12 @@ static void put_target(FILE *out, const json_t *target)
 
 void section_targets(FILE *out, const results *all, const result_study *study)
 {
-    const size_t met = targets_with(all, study, "met"), missed = targets_with(all, study, "missed");
-    if (met + missed == 0)
+    const target_tally speed = targets_of(all, study, false), noise = targets_of(all, study, true);
+    if (speed.judged + noise.judged == 0)
         return;
-    markup(out, "<details%s><summary>Targets: %zu of %zu met</summary><ul class=\"targets\">\n",
-           missed ? " open" : "", met, met + missed);
+    markup(out, "<details%s><summary>Targets: %zu of %zu met%s</summary><ul class=\"targets\">\n",
+           speed.met + noise.met < speed.judged + noise.judged ? " open" : "", speed.met,
+           speed.judged, noise.met < noise.judged ? "; the noise is over 1%" : "");
     size_t next = 0;
     for (const json_t *target; (target = next_target(all, study, &next));)
         put_target(out, target);

@@ -166,6 +166,20 @@ Test(page, shows_the_worst_row_of_each_target)
     EXPECT_IN(prose, "missedFree 1.09 against a limit of 1.02");
 }
 
+Test(page, counts_noise_floors_apart_from_targets)
+{
+    json_t *run = bound_run(1, 1, 0.001);
+    for (int noise = 0; noise < 2; noise++)
+        json_array_append_new(json_object_get(run, "targets"),
+                              json_pack("{ss ss ss sf ss sf}", "study", "single", "text",
+                                        noise ? "The noise floor is under 1%" : "Free", "relation",
+                                        "at_most", "limit", 1.01, "status",
+                                        noise ? "missed" : "met", "measured", 1.0 + noise));
+    const char *prose = prose_of(run);
+    EXPECT_IN(prose, "meets 1 of the 1 speed targets that it measured. Apart from those, 0 of 1 ");
+    EXPECT_IN(prose, "Targets: 1 of 1 met; the noise is over 1%");
+}
+
 Test(page, draws_a_sweep_as_one_chart_and_other_cases_as_one_each)
 {
     json_t *run = new_run("gpu");
