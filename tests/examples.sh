@@ -1,4 +1,5 @@
-# Runs the examples, and checks that each block of code in the manual is an excerpt of one.
+# Runs the examples, and checks that each block of code in the manual is an excerpt of one,
+# and that its links hold.
 . "$srcdir/tests/support/tap.sh"
 
 # An example that needs a GPU says so as it stops.
@@ -30,7 +31,21 @@ quotes_only_examples() {
     done
 }
 
+# Each link names a file that is there, and after a # one of its headings.
+links_lead_somewhere() {
+    local link file status=0
+    for link in $(grep -o ']([^)]*)' "$1" | sed 's/^](//; s/)$//' | grep -v '^https*:'); do
+        file=${link%%#*}
+        file=$(dirname "$1")/${file:-$(basename "$1")}
+        [ -e "$file" ] && { [[ $link != *#* ]] ||
+            sed -n 's/^##* //p' "$file" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-' | grep -qxF -e "${link#*#}"; } ||
+            { echo "$1: $link leads nowhere"; status=1; }
+    done
+    return $status
+}
+
 for page in "$srcdir/README.md" "$srcdir"/doc/*.md; do
     check "${page#"$srcdir"/} quotes only compiled examples" quotes_only_examples "$page"
+    check "${page#"$srcdir"/} has no broken link" links_lead_somewhere "$page"
 done
 finish
