@@ -5,6 +5,7 @@
 #include <offless/interop/mpi.h>
 #include <offless/interop/netcdf.h>
 
+#include <limits.h>
 #include <math.h>
 
 #include "maxwell.h"
@@ -38,36 +39,27 @@ OFFLESS_KERNEL(excite, (i, j, k), OFFLESS_OUT(field, ex), OFFLESS_OUT(field, ey)
     ez(i, j, k) = at_node(i, nx) * at_node(j, ny) * at_cell(k, nz) * -2;
 }
 
-/* Advances E or H. The other's ghosts travel while the inner points are done. */
+/* Advances E or H. The other's ghosts travel while the inner points are done. A single rank has
+ * nothing to wait for, and takes all its points as one rim. */
 static void update(int which, double dt)
 {
-    const int other = which == E ? H : E;
-    const bool overlap = ranks > 1;
+    const int other = which == E ? H : E, rim = ranks > 1 ? 1 : INT_MAX;
     OFFLESS_OR_EXIT(offless_mpi_fill_begin(plan[other], &b.ghosts[other], NULL));
-    if (overlap)
-        OFFLESS_OR_EXIT(advance(b.f, which, offless_inner(b.cells, 1), dt, NULL));
+    OFFLESS_OR_EXIT(advance(b.f, which, offless_inner(b.cells, rim), dt, NULL));
     OFFLESS_OR_EXIT(offless_mpi_fill_end(plan[other], &b.ghosts[other], NULL));
-    for (int n = 0; n < (overlap ? 6 : 1); n++)
-        OFFLESS_OR_EXIT(
-            advance(b.f, which, overlap ? offless_rim(b.cells, 1, n) : b.cells, dt, NULL));
-}
-
-/* A field on the block's cells, and with or without the lowest nodes. */
-static offless_region part(int f, bool lowest)
-{
-    offless_region r = OFFLESS_REGION(b.f[f]);
-    for (int d = 0; d < 3; d++)
-        OFFLESS_OR_EXIT(offless_region_slice(
-            &r, r, d, b.cells.dim[d].first - (lowest && on_nodes(f, d)), b.cells.dim[d].last));
-    return r;
+    for (int n = 0; n < 6; n++)
+        OFFLESS_OR_EXIT(advance(b.f, which, offless_rim(b.cells, rim, n), dt, NULL));
 }
 
 /* E.E or H.H over the box. It is exact, and so the same on any division. */
 static double square(int which)
 {
     offless_exact total = OFFLESS_EMPTY;
-    for (int f = which; f < which + 3; f++)
-        OFFLESS_OR_EXIT(offless_exact_add_dot(&total, part(f, false), part(f, false), NULL));
+    for (int f = which; f < which + 3; f++) {
+        offless_region own;
+        OFFLESS_OR_EXIT(offless_region_part(&own, OFFLESS_REGION(b.f[f]), b.cells));
+        OFFLESS_OR_EXIT(offless_exact_add_dot(&total, own, own, NULL));
+    }
     OFFLESS_OR_EXIT(offless_mpi_exact_total(&total, cart));
     return offless_exact_value(&total);
 }
@@ -91,6 +83,14 @@ static void require(int status, const char *path)
     }
 }
 
+/* A field's bounds on some cells. */
+static offless_range bounds(int f, offless_range cells)
+{
+    for (int d = 0; d < 3; d++)
+        cells.dim[d].first -= on_nodes(f, d);
+    return cells;
+}
+
 /* Writes this block to a file, or reads it from one for a box of the same size. */
 static void transfer(const char *path, bool writing)
 {
@@ -101,16 +101,15 @@ static void transfer(const char *path, bool writing)
             path);
     for (int f = 0; f < FIELDS; f++) {
         offless_netcdf_variable v = OFFLESS_EMPTY;
-        v.rank = 3;
+        v.bounds = bounds(f, whole);
         v.order = OFFLESS_COLUMN_MAJOR;
-        for (int d = 0; d < 3; d++) {
-            v.first[d] = whole.dim[d].first - on_nodes(f, d);
-            v.last[d] = whole.dim[d].last;
+        for (int d = 0; d < 3; d++)
             (void)sprintf(v.names[d], on_nodes(f, d) ? "%c_node" : "%c_cell", "xyz"[d]);
-        }
+        offless_region part;
+        OFFLESS_OR_EXIT(offless_region_part(&part, OFFLESS_REGION(b.f[f]), bounds(f, b.cells)));
         OFFLESS_OR_EXIT(offless_netcdf_define(file, names[f], &v));
-        OFFLESS_OR_EXIT(writing ? offless_netcdf_put(file, names[f], part(f, true))
-                                : offless_netcdf_get(part(f, true), file, names[f]));
+        OFFLESS_OR_EXIT(writing ? offless_netcdf_put(file, names[f], part)
+                                : offless_netcdf_get(part, file, names[f]));
     }
     require(nc_close(file), path);
 }

@@ -64,22 +64,17 @@ static bool on_nodes(int f, int d)
  * its last cell, whose mirror image keeps E at 0 in the wall there. */
 static offless_status new_field(block *b, int f)
 {
-    offless_side(*const side)[2] = b->ghosts[f].side;
-    offless_wide_bounds x[3];
+    offless_ghosts *const ghosts = &b->ghosts[f];
     for (int d = 0; d < 3; d++) {
         const offless_side low = {on_nodes(f, d), OFFLESS_GIVEN, 0};
         const offless_side high = {f >= H && !on_nodes(f, d), OFFLESS_MIRRORED, 0};
-        side[d][OFFLESS_LOW] = low;
-        side[d][OFFLESS_HIGH] = high;
-        x[d].first = b->cells.dim[d].first - low.width;
-        x[d].last = b->cells.dim[d].last + high.width;
+        ghosts->side[d][OFFLESS_LOW] = low;
+        ghosts->side[d][OFFLESS_HIGH] = high;
     }
     const double zero = 0;
     const offless_status status =
-        OFFLESS_NEW_PADDED(&b->f[f], offless_kernel_space(), side[0][OFFLESS_LOW].width, x[0].first,
-                           x[0].last, x[1].first, x[1].last, x[2].first, x[2].last);
-    b->ghosts[f].array = OFFLESS_REGION(b->f[f]);
-    return status == OFFLESS_OK ? offless_fill(b->ghosts[f].array, &zero, NULL) : status;
+        OFFLESS_NEW_WITH_GHOSTS(&b->f[f], offless_kernel_space(), ghosts, b->cells);
+    return status == OFFLESS_OK ? offless_fill(ghosts->array, &zero, NULL) : status;
 }
 
 #endif

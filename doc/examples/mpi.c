@@ -34,15 +34,12 @@ int main(int argc, char **argv)
 
     offless_range mine = {0};
     OFFLESS_OR_EXIT(offless_mpi_divide(&mine, cart, NULL, OFFLESS_OVER(1, NX, 1, NY)));
-    const offless_wide_bounds x = mine.dim[0], y = mine.dim[1];
-    field u = OFFLESS_EMPTY, next = OFFLESS_EMPTY;
-    OFFLESS_OR_EXIT(
-        OFFLESS_NEW(&u, OFFLESS_HOST, x.first - 1, x.last + 1, y.first - 1, y.last + 1));
-    OFFLESS_OR_EXIT(OFFLESS_NEW_LIKE(&next, OFFLESS_HOST, u));
-
     const offless_side wrap = {.width = 1, .kind = OFFLESS_PERIODIC};
     const offless_side wall = {.width = 1, .kind = OFFLESS_MIRRORED};
-    offless_ghosts ghosts = {.array = OFFLESS_REGION(u), .side = {{wrap, wrap}, {wall, wall}}};
+    offless_ghosts ghosts = {.side = {{wrap, wrap}, {wall, wall}}};
+    field u = OFFLESS_EMPTY, next = OFFLESS_EMPTY;
+    OFFLESS_OR_EXIT(OFFLESS_NEW_WITH_GHOSTS(&u, OFFLESS_HOST, &ghosts, mine));
+    OFFLESS_OR_EXIT(OFFLESS_NEW_WITH_GHOSTS(&next, OFFLESS_HOST, &ghosts, mine));
     offless_mpi_ghosts *plan = NULL;
     OFFLESS_OR_EXIT(offless_mpi_ghosts_new(&plan, cart, NULL, &ghosts, 1));
 
@@ -64,6 +61,7 @@ int main(int argc, char **argv)
     double own = 0, all = 0;
     OFFLESS_OR_EXIT(add_up(mine, u, &own, NULL));
     MPI_Allreduce(&own, &all, 1, MPI_DOUBLE, MPI_SUM, cart);
+    const offless_wide_bounds x = mine.dim[0], y = mine.dim[1];
     (void)printf("(%d .. %d, %d .. %d) holds %g of %g\n", (int)x.first, (int)x.last, (int)y.first,
                  (int)y.last, own, all);
 

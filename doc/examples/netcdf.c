@@ -29,14 +29,13 @@ int main(int argc, char **argv)
 
     offless_netcdf_variable v;
     OFFLESS_OR_EXIT(offless_netcdf_inquire(&v, ncid, "u"));
-    OFFLESS_OR_EXIT(
-        OFFLESS_NEW(&again, OFFLESS_HOST, v.first[0], v.last[0], v.first[1], v.last[1]));
-    OFFLESS_OR_EXIT(offless_netcdf_get(OFFLESS_REGION(again), ncid, "u"));
+    offless_region all;
+    OFFLESS_OR_EXIT(offless_new(&all, OFFLESS_HOST, v.like, v.order));
+    OFFLESS_OR_EXIT(offless_netcdf_get(all, ncid, "u"));
+    OFFLESS_OR_EXIT(OFFLESS_VIEW(&again, all));
 
     const offless_netcdf_variable whole = {.type = OFFLESS_FLOAT,
-                                           .rank = 2,
-                                           .first = {-1, 1},
-                                           .last = {8, 4},
+                                           .bounds = OFFLESS_OVER(-1, 8, 1, 4),
                                            .order = OFFLESS_COLUMN_MAJOR,
                                            .names = {"x", "y"},
                                            .has_records = true};

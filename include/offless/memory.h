@@ -30,16 +30,12 @@
 
 /* The same with padded rows, for an array whose fastest dimension starts with `ghosts` ghost cells
  * (the bounds include them): in every row, the element after those is aligned. */
-#define OFFLESS_NEW_PADDED(out, space, ghosts, ...)                                                \
-    OFFLESS_PRIV_STATUS(OFFLESS_PRIV_REQUIRE(                                                      \
-                            !OFFLESS_PRIV_HAS(OFFLESS_PRIV_CODE(*(out)), OFFLESS_PRIV_DESCRIPTOR), \
-                            "offless: a descriptor is dense, and cannot be padded"),               \
-                        OFFLESS_PRIV_REQUIRE(!OFFLESS_PRIV_IS_SPLIT(OFFLESS_PRIV_CODE(*(out))),    \
-                                             "offless: SoA and AoSoA cannot be padded"),           \
-                        OFFLESS_PRIV_REQUIRE_PAIRS(*(out), __VA_ARGS__),                           \
-                        OFFLESS_PRIV_REQUIRE_FREEABLE(*(out)),                                     \
-                        offless_priv_new_given(out, OFFLESS_PRIV_KIND_OF(out), space, true,        \
-                                               offless_priv_signed(OFFLESS_PRIV_INDEX(ghosts)),    \
+#define OFFLESS_NEW_PADDED(out, space, ghosts, ...)                                             \
+    OFFLESS_PRIV_STATUS(OFFLESS_PRIV_REQUIRE_PADDABLE(*(out)),                                  \
+                        OFFLESS_PRIV_REQUIRE_PAIRS(*(out), __VA_ARGS__),                        \
+                        OFFLESS_PRIV_REQUIRE_FREEABLE(*(out)),                                  \
+                        offless_priv_new_given(out, OFFLESS_PRIV_KIND_OF(out), space, true,     \
+                                               offless_priv_signed(OFFLESS_PRIV_INDEX(ghosts)), \
                                                OFFLESS_PRIV_INDICES(__VA_ARGS__)))
 
 /* Allocates dense elements with the bounds of `other`, an array or descriptor of the same rank and
@@ -70,6 +66,12 @@ OFFLESS_API offless_status offless_free(offless_region *a);
     OFFLESS_PRIV_REQUIRE(                                          \
         !OFFLESS_PRIV_NEEDS_DESTROYING(OFFLESS_PRIV_VIEW(a).data), \
         "offless: these elements have a destructor, which OFFLESS_FREE would not call")
+
+#define OFFLESS_PRIV_REQUIRE_PADDABLE(a)                                                    \
+    (OFFLESS_PRIV_REQUIRE(!OFFLESS_PRIV_HAS(OFFLESS_PRIV_CODE(a), OFFLESS_PRIV_DESCRIPTOR), \
+                          "offless: a descriptor is dense, and cannot be padded"),          \
+     OFFLESS_PRIV_REQUIRE(!OFFLESS_PRIV_IS_SPLIT(OFFLESS_PRIV_CODE(a)),                     \
+                          "offless: SoA and AoSoA cannot be padded"))
 
 /* What the library must know to read and write a view of some type. In C and C++ alike a view is
  * `data` followed by its words, or by the pointer to them. */

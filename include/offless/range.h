@@ -31,6 +31,19 @@ typedef struct offless_location {
 #define OFFLESS_OVER_ARRAY(a) offless_priv_over_region(OFFLESS_PRIV_REGION(a))
 #define OFFLESS_OVER_REGION(...) offless_priv_over_region(__VA_ARGS__)
 
+/* Narrows a region to a range of its rank, as offless_region_slice would in each dimension. */
+OFFLESS_PRIV_PUBLIC offless_status offless_region_part(offless_region *out, offless_region whole,
+                                                       offless_range range)
+{
+    offless_status status =
+        range.rank != whole.rank ? OFFLESS_ERROR_RANK : offless_region_check(whole);
+    for (int d = 0; status == OFFLESS_OK && d < range.rank; d++)
+        status = offless_region_slice(&whole, whole, d, range.dim[d].first, range.dim[d].last);
+    if (status == OFFLESS_OK)
+        *out = whole;
+    return status;
+}
+
 /* ---- Private from here on. ---- */
 
 /* An unsigned last bound that has wrapped is taken as negative: 0 .. n - 1 is empty for n = 0. */

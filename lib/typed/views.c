@@ -2,6 +2,7 @@
 #include "lib/ledger.h"
 #include "lib/memory.h"
 
+#include <offless/ghosts.h>
 #include <offless/memory.h>
 
 #include <inttypes.h>
@@ -151,6 +152,45 @@ offless_status offless_priv_new_like(void *view, offless_priv_kind kind, offless
     offless_priv_index bounds[2 * OFFLESS_MAX_RANK] = {{0}};
     TRY(offless_priv_bounds_like("OFFLESS_NEW_LIKE", bounds, like));
     return new_view("OFFLESS_NEW_LIKE", view, &kind, space, NULL, true, bounds);
+}
+
+/* Dimension d of an interior, with its ghosts. An empty one still has a place, between them. */
+static offless_status widen(const char *who, offless_priv_index pair[2], offless_wide_bounds inside,
+                            const offless_side side[2], int d)
+{
+    const int low = side[OFFLESS_LOW].width;
+    const int high = side[OFFLESS_HIGH].width;
+    if (low < 0 || high < 0)
+        return REFUSE(OFFLESS_ERROR_ARGUMENT, "%s: dimension %d, %s side: the width is %d", who, d,
+                      low < 0 ? "low" : "high", low < 0 ? low : high);
+    const int64_t last = inside.last < inside.first ? inside.first - 1 : inside.last;
+    if (__builtin_sub_overflow(inside.first, low, &pair[0].value) ||
+        __builtin_add_overflow(last, high, &pair[1].value))
+        return REFUSE(OFFLESS_ERROR_OVERFLOW, "%s: dimension %d overflows 64 bits with its ghosts",
+                      who, d);
+    return OFFLESS_OK;
+}
+
+offless_status offless_priv_new_with_ghosts(void *view, offless_priv_kind kind, offless_space space,
+                                            offless_region element, offless_ghosts *ghosts,
+                                            offless_range interior)
+{
+    const char *const who = "OFFLESS_NEW_WITH_GHOSTS";
+    const uint32_t code = kind.form.code;
+    if (ghosts == NULL)
+        return REFUSE(OFFLESS_ERROR_NULL, "%s: `ghosts` is null", who);
+    if (interior.rank != OFFLESS_PRIV_RANK(code))
+        return REFUSE(OFFLESS_ERROR_RANK, "%s: the range has rank %d, and the array %d", who,
+                      interior.rank, OFFLESS_PRIV_RANK(code));
+    offless_priv_index bounds[2 * OFFLESS_MAX_RANK] = {{0}};
+    for (int d = 0; d < interior.rank; d++)
+        TRY(widen(who, &bounds[d + d], interior.dim[d], ghosts->side[d], d));
+    const int64_t lead = ghosts->side[offless_priv_level(code, 0)][OFFLESS_LOW].width;
+    TRY(new_view(who, view, &kind, space, &lead, false, bounds));
+    void *data = NULL;
+    memcpy(&data, view, sizeof data);
+    ghosts->array = offless_priv_to_region(&kind.form, data, after_data(view), element);
+    return OFFLESS_OK;
 }
 
 offless_status offless_priv_free(void *view, offless_priv_kind kind)

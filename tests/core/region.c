@@ -99,6 +99,24 @@ BOTH(region, is_cut_without_a_type)
            &OFFLESS_AT(line, 3) == &OFFLESS_AT(a, 2, 1));
 }
 
+BOTH(region, a_part_has_the_bounds_of_a_range)
+{
+    int memory[20];
+    any2 a = OFFLESS_EMPTY, part = OFFLESS_EMPTY;
+    EXPECT_OK(OFFLESS_WRAP(&a, memory, 1, 4, -2, 2));
+    offless_region r = OFFLESS_REGION(a);
+    EXPECT_EQ(offless_region_part(&r, r, OFFLESS_OVER(2, 3, 0, 3)), OFFLESS_ERROR_RANGE);
+    EXPECT_EQ(offless_region_part(&r, r, OFFLESS_OVER(2, 3)), OFFLESS_ERROR_RANK);
+    EXPECT_EQ(offless_region_count(r), 20);
+    EXPECT_OK(offless_region_part(&r, r, OFFLESS_OVER(2, 3, -1, 2)));
+    EXPECT_OK(OFFLESS_VIEW(&part, r));
+    EXPECT_BOUNDS(part, 0, 2, 3);
+    EXPECT_BOUNDS(part, 1, -1, 2);
+    EXPECT(&OFFLESS_AT(part, 3, 2) == &OFFLESS_AT(a, 3, 2));
+    EXPECT_OK(offless_region_part(&r, r, OFFLESS_OVER(9, 0, 0, 0)));
+    EXPECT_EQ(offless_region_count(r), 0);
+}
+
 BOTH(region, the_interior_leaves_out_the_ghosts)
 {
     int memory[20];

@@ -39,6 +39,7 @@ for language in c c++; do
     check "$language: the macros compile without a warning" compile $language '
         OFFLESS_NEW(r, OFFLESS_HOST, 0, 1, 1, 2) || OFFLESS_NEW_LIKE(a, OFFLESS_HOST, *r) ||
         OFFLESS_NEW_PADDED(a, OFFLESS_HOST, 1, 0, 1, 1, 2) || offless_sum(wide, x, NULL) ||
+        OFFLESS_NEW_WITH_GHOSTS(a, OFFLESS_HOST, NULL, OFFLESS_OVER_REGION(x)) ||
         offless_dot(wide, OFFLESS_REGION(*a), x, NULL) ? OFFLESS_FREE(a) : OFFLESS_FREE(r)'
     check "$language: a sum does not go in a float" \
         refuses $language 'offless_sum(narrow, x, NULL)' 'the result must be a double'
@@ -46,5 +47,7 @@ for language in c c++; do
         refuses $language 'OFFLESS_NEW(a, OFFLESS_HOST, 0, 1)' 'give a first and a last bound'
     check "$language: a descriptor is not padded" \
         refuses $language 'OFFLESS_NEW_PADDED(r, OFFLESS_HOST, 1, 0, 1, 1, 2)' 'a descriptor is dense'
+    check "$language: nor given ghosts" refuses $language \
+        'OFFLESS_NEW_WITH_GHOSTS(r, OFFLESS_HOST, NULL, OFFLESS_OVER_REGION(x))' 'a descriptor is dense'
 done
 finish

@@ -62,6 +62,60 @@ Test(memory, a_new_array_is_indexed_from_its_stored_first_bounds)
     cr_assert(!OFFLESS_FREE(&g) && !OFFLESS_FREE(&like) && !OFFLESS_FREE(&w) && !OFFLESS_FREE(&f));
 }
 
+Test(memory, an_array_with_ghosts_surrounds_its_interior_and_can_be_filled_at_once)
+{
+    field f[1];
+    offless_ghosts ghosts[1] = {{.side = {{{2, OFFLESS_NEAREST, 0}, {1, OFFLESS_NEAREST, 0}},
+                                          {{0, OFFLESS_GIVEN, 0}, {3, OFFLESS_CONSTANT, 7}}}}};
+    int n = 0, g = 0, last = 4;
+    ASSERT_OK(OFFLESS_NEW_WITH_GHOSTS(&f[n++], OFFLESS_HOST, &ghosts[g++],
+                                      OFFLESS_OVER(0, last++, 5, 6)));
+    cr_assert(n == 1 && g == 1 && last == 5);
+    cr_assert(OFFLESS_LAST(f[0], 0) == 5 && OFFLESS_FIRST(f[0], 1) == 5);
+    cr_assert_eq(OFFLESS_LAST(f[0], 1), 9);
+    OFFLESS_FOR (j, f[0], 1)
+        cr_assert_eq((uintptr_t)&OFFLESS_AT(f[0], 0, j) % OFFLESS_ALIGNMENT, 0);
+    OFFLESS_GRID_FOR (f[0], i, j)
+        OFFLESS_AT(f[0], i, j) = 10 * i + j;
+    ASSERT_OK(offless_fill_ghosts(ghosts, 1, NULL));
+    cr_assert(OFFLESS_AT(f[0], -2, 6) == 6 && OFFLESS_AT(f[0], 5, 5) == 45);
+    cr_assert_eq(OFFLESS_AT(f[0], 3, 9), 7);
+    ASSERT_OK(OFFLESS_FREE(&f[0]));
+}
+
+Test(memory, a_row_major_array_aligns_after_its_last_dimensions_ghosts_and_may_have_no_interior)
+{
+    grid a;
+    offless_ghosts ghosts = {.side = {{{.width = 1}, {.width = 2}}, {{.width = 3}}}};
+    ASSERT_OK(OFFLESS_NEW_WITH_GHOSTS(&a, OFFLESS_HOST, &ghosts, OFFLESS_OVER(8, 2, 1, 4)));
+    cr_assert(OFFLESS_FIRST(a, 0) == 7 && OFFLESS_LAST(a, 0) == 9 && OFFLESS_FIRST(a, 1) == -2);
+    cr_assert_eq((uintptr_t)&OFFLESS_AT(a, 8, 1) % OFFLESS_ALIGNMENT, 0);
+    cr_assert(ghosts.array.type == OFFLESS_INT32 && ghosts.array.data == a.data);
+    ASSERT_OK(OFFLESS_FREE(&a));
+}
+
+Test(memory, a_refused_array_with_ghosts_changes_nothing)
+{
+    field f = OFFLESS_EMPTY;
+    wide w = OFFLESS_EMPTY;
+    offless_ghosts ghosts = {.side = {{{.width = 1}, {.width = 1}}}};
+#define NEW(a, ghosts, ...) \
+    OFFLESS_NEW_WITH_GHOSTS(&a, OFFLESS_HOST, ghosts, OFFLESS_OVER(__VA_ARGS__))
+    ASSERT_REFUSED(NEW(f, &ghosts, 0, 4, 1, 2), OFFLESS_ERROR_BOUND,
+                   "OFFLESS_NEW_WITH_GHOSTS: first bound -1 where the type fixes -2 (dimension 0)");
+    ASSERT_REFUSED(NEW(f, &ghosts, -1, 4), OFFLESS_ERROR_RANK, "rank 1, and the array 2");
+    ASSERT_REFUSED(NEW(f, NULL, -1, 4, 1, 2), OFFLESS_ERROR_NULL, "`ghosts` is null");
+    ASSERT_REFUSED(NEW(w, &ghosts, INT64_MAX - 1, INT64_MAX, 1, 2), OFFLESS_ERROR_OVERFLOW,
+                   "dimension 0 overflows");
+    ASSERT_REFUSED(NEW(w, &ghosts, INT64_MIN, INT64_MIN + 1, 1, 2), OFFLESS_ERROR_OVERFLOW,
+                   "dimension 0 overflows");
+    ghosts.side[1][OFFLESS_HIGH].width = -1;
+    ASSERT_REFUSED(NEW(f, &ghosts, -1, 4, 1, 2), OFFLESS_ERROR_ARGUMENT,
+                   "dimension 1, high side: the width is -1");
+#undef NEW
+    cr_assert(f.data == NULL && w.data == NULL && ghosts.array.rank == 0);
+}
+
 Test(memory, evaluates_each_argument_once)
 {
     window a[2];

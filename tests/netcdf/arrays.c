@@ -130,8 +130,10 @@ Test(netcdf, a_variable_tells_how_to_allocate_it)
         OK(offless_netcdf_put(ncid, "a", a));
         offless_netcdf_variable v = {0};
         OK(offless_netcdf_inquire(&v, ncid, "a"));
-        cr_assert(v.type == OFFLESS_FLOAT && v.rank == 3 && v.order == order && v.has_bounds);
-        cr_assert(!v.has_records && v.first[0] == -2 && v.last[0] == 3 && v.last[2] == 4);
+        cr_assert(v.type == OFFLESS_FLOAT && v.bounds.rank == 3 && v.order == order &&
+                  v.has_bounds);
+        cr_assert(!v.has_records && v.bounds.dim[0].first == -2 && v.bounds.dim[0].last == 3 &&
+                  v.bounds.dim[2].last == 4);
         cr_assert_str_eq(v.names[2], "i2");
         offless_region b = {0};
         OK(offless_new(&b, OFFLESS_HOST, v.like, v.order));
@@ -175,7 +177,7 @@ Test(netcdf, every_type_keeps_its_bits)
 Test(netcdf, blocks_put_in_turn_make_the_whole)
 {
     const offless_netcdf_variable whole = {
-        .rank = 2, .first = {-1, 1}, .last = {6, 5}, .order = COLUMN, .names = {"x", "y"}};
+        .bounds = {2, {{-1, 6}, {1, 5}}}, .order = COLUMN, .names = {"x", "y"}};
     const int64_t blocks[][4] = {{-1, 2, 1, 2}, {3, 6, 1, 5}, {9, 8, 1, 5}, {-1, 2, 3, 5}};
     for (int f = 0; f < format_count; f++) {
         create_file(formats[f]);
@@ -206,11 +208,11 @@ Test(netcdf, dimensions_are_shared_only_between_equal_bounds)
     for (int f = 0; f < format_count; f++) {
         create_file(formats[f]);
         for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
-            offless_netcdf_variable v = {
-                .rank = 1, .first = {cases[k].first}, .last = {cases[k].last}};
+            offless_netcdf_variable v = {.bounds = {1, {{cases[k].first, cases[k].last}}}};
             OK(offless_netcdf_define(ncid, cases[k].name, &v));
             OK(offless_netcdf_inquire(&v, ncid, cases[k].name));
-            cr_assert(v.first[0] == cases[k].first && v.last[0] == cases[k].last);
+            cr_assert(v.bounds.dim[0].first == cases[k].first &&
+                      v.bounds.dim[0].last == cases[k].last);
             cr_assert_str_eq(v.names[0], cases[k].dimension);
         }
     }
@@ -234,7 +236,8 @@ Test(netcdf, records_are_read_one_by_one_or_as_the_slowest_dimension)
         }
         offless_netcdf_variable v = {0};
         OK(offless_netcdf_inquire(&v, ncid, "b"));
-        cr_assert(v.has_records && v.records == 3 && v.rank == 2 && v.first[1] == 4);
+        cr_assert(v.has_records && v.records == 3 && v.bounds.rank == 2 &&
+                  v.bounds.dim[1].first == 4);
         paint(all, 0);
         OK(offless_netcdf_get(all, ncid, "b"));
         assert_painted(all, 7);

@@ -41,7 +41,7 @@ Test(netcdf_refusal, names_the_variable_and_what_does_not_match)
     offless_region over = grid(-1, 2, 1, 4);
     offless_region under = grid(-2, 2, 1, 3);
     const offless_region line = line_of(OFFLESS_DOUBLE, a.data, 3);
-    offless_netcdf_variable v = {.rank = 99};
+    offless_netcdf_variable v = {.bounds.rank = 99};
     for (int f = 0; f < format_count; f++) {
         create_file(formats[f]);
         OK(offless_netcdf_put(ncid, "a", a));
@@ -66,7 +66,7 @@ Test(netcdf_refusal, names_the_variable_and_what_does_not_match)
         REFUSED(offless_netcdf_put_record(ncid, "r", 1, a), OFFLESS_ERROR_READ_ONLY,
                 "reading only");
     }
-    cr_assert_eq(v.rank, 99);
+    cr_assert_eq(v.bounds.rank, 99);
     assert_painted(over, 1);
     OK(offless_free(&a));
     OK(offless_free(&over));
@@ -102,35 +102,38 @@ Test(netcdf_refusal, a_definition_is_whole_or_absent)
 {
     for (int f = 0; f < format_count; f++) {
         create_file(formats[f]);
-        OK(DEFINE("a", .rank = 2, .last = {2, 3}, .names = {"x", "y"}));
+        OK(DEFINE("a", .bounds = {2, {{0, 2}, {0, 3}}}, .names = {"x", "y"}));
         reopen_file(NC_WRITE);
-        OK(DEFINE("a", .rank = 2, .last = {2, 3}));
-        REFUSED(DEFINE("a", .rank = 2, .last = {2, 3}, .type = OFFLESS_FLOAT), OFFLESS_ERROR_TYPE,
-                "type double, not float");
-        REFUSED(DEFINE("a", .rank = 2, .first = {1}, .last = {3, 3}), OFFLESS_ERROR_SHAPE,
+        OK(DEFINE("a", .bounds = {2, {{0, 2}, {0, 3}}}));
+        REFUSED(DEFINE("a", .bounds = {2, {{0, 2}, {0, 3}}}, .type = OFFLESS_FLOAT),
+                OFFLESS_ERROR_TYPE, "type double, not float");
+        REFUSED(DEFINE("a", .bounds = {2, {{1, 3}, {0, 3}}}), OFFLESS_ERROR_SHAPE,
                 "bounds (0 .. 2, 0 .. 3), not (1 .. 3, 0 .. 3)");
-        REFUSED(DEFINE("a", .rank = 2, .last = {2, 3}, .has_records = true), OFFLESS_ERROR_SHAPE,
-                "without records");
-        REFUSED(DEFINE("a", .rank = 2, .last = {2, 3}, .order = OFFLESS_COLUMN_MAJOR),
+        REFUSED(DEFINE("a", .bounds = {2, {{0, 2}, {0, 3}}}, .has_records = true),
+                OFFLESS_ERROR_SHAPE, "without records");
+        REFUSED(DEFINE("a", .bounds = {2, {{0, 2}, {0, 3}}}, .order = OFFLESS_COLUMN_MAJOR),
                 OFFLESS_ERROR_ARGUMENT, "row-major");
-        REFUSED(DEFINE("a", .rank = 2, .last = {2, 3}, .names = {"x", "z"}), OFFLESS_ERROR_ARGUMENT,
-                "`y`, not `z`");
-        REFUSED(DEFINE("b", .rank = 2, .first = {0, 1}, .last = {7, 3}, .names = {"z", "x"}),
+        REFUSED(DEFINE("a", .bounds = {2, {{0, 2}, {0, 3}}}, .names = {"x", "z"}),
+                OFFLESS_ERROR_ARGUMENT, "`y`, not `z`");
+        REFUSED(DEFINE("b", .bounds = {2, {{0, 7}, {1, 3}}}, .names = {"z", "x"}),
                 OFFLESS_ERROR_SHAPE, "`x` already, but not as a dimension with bounds 1 .. 3");
-        REFUSED(DEFINE("b", .rank = 2, .names = {"z", "a"}), OFFLESS_ERROR_SHAPE, "`a` already");
-        REFUSED(DEFINE("b", .rank = 2, .names = {"z", "z"}), OFFLESS_ERROR_ARGUMENT, "`z`");
-        REFUSED(DEFINE("b", .rank = 2, .names = {"z", "b"}), OFFLESS_ERROR_ARGUMENT, "`b`");
-        REFUSED(DEFINE("b", .rank = 2, .names = {"z", "p/q"}), OFFLESS_ERROR_ARGUMENT, "`p/q`");
-        REFUSED(DEFINE("b/c", .rank = 1), OFFLESS_ERROR_ARGUMENT, "illegal characters");
-        REFUSED(DEFINE("", .rank = 1), OFFLESS_ERROR_ARGUMENT, "illegal characters");
-        REFUSED(DEFINE("time", .rank = 1, .has_records = true), OFFLESS_ERROR_ARGUMENT, "`time`");
-        REFUSED(DEFINE("b", .rank = 8), OFFLESS_ERROR_RANK, "rank 8");
-        REFUSED(DEFINE("b", .rank = 1, .order = 2), OFFLESS_ERROR_ARGUMENT, "not an order");
-        REFUSED(DEFINE("b", .rank = 1, .first = {INT64_MIN}, .last = {INT64_MAX}),
-                OFFLESS_ERROR_OVERFLOW, "overflows");
+        REFUSED(DEFINE("b", .bounds.rank = 2, .names = {"z", "a"}), OFFLESS_ERROR_SHAPE,
+                "`a` already");
+        REFUSED(DEFINE("b", .bounds.rank = 2, .names = {"z", "z"}), OFFLESS_ERROR_ARGUMENT, "`z`");
+        REFUSED(DEFINE("b", .bounds.rank = 2, .names = {"z", "b"}), OFFLESS_ERROR_ARGUMENT, "`b`");
+        REFUSED(DEFINE("b", .bounds.rank = 2, .names = {"z", "p/q"}), OFFLESS_ERROR_ARGUMENT,
+                "`p/q`");
+        REFUSED(DEFINE("b/c", .bounds.rank = 1), OFFLESS_ERROR_ARGUMENT, "illegal characters");
+        REFUSED(DEFINE("", .bounds.rank = 1), OFFLESS_ERROR_ARGUMENT, "illegal characters");
+        REFUSED(DEFINE("time", .bounds.rank = 1, .has_records = true), OFFLESS_ERROR_ARGUMENT,
+                "`time`");
+        REFUSED(DEFINE("b", .bounds.rank = 8), OFFLESS_ERROR_RANK, "rank 8");
+        REFUSED(DEFINE("b", .bounds.rank = 1, .order = 2), OFFLESS_ERROR_ARGUMENT, "not an order");
+        REFUSED(DEFINE("b", .bounds = {1, {{INT64_MIN, INT64_MAX}}}), OFFLESS_ERROR_OVERFLOW,
+                "overflows");
         /* Unfilled, so that it would take no room even if it were let through. */
         NC(nc_set_fill(ncid, NC_NOFILL, &(int){0}));
-        REFUSED(DEFINE("b", .rank = 4, .last = {9999, 9999, 9999, 9999}),
+        REFUSED(DEFINE("b", .bounds = {4, {{0, 9999}, {0, 9999}, {0, 9999}, {0, 9999}}}),
                 f < 2 ? OFFLESS_ERROR_OVERFLOW : OFFLESS_ERROR_IO,
                 f < 2 ? "too many for the file's format" : "No space left on device");
     }

@@ -33,9 +33,7 @@ static void write_samples(int ncid)
     OFFLESS_OR_EXIT(OFFLESS_WRAP(&n, ((uint8_t[]){1, 200}), 1, 2));
     OFFLESS_OR_EXIT(OFFLESS_WRAP(&f, ((bool[]){false, true}), 1, 2));
     const offless_netcdf_variable named = {.type = OFFLESS_FLOAT,
-                                           .rank = 2,
-                                           .first = {0, -2},
-                                           .last = {2, -1},
+                                           .bounds = {2, {{0, 2}, {-2, -1}}},
                                            .order = OFFLESS_COLUMN_MAJOR,
                                            .names = {"x", "y"}};
     OFFLESS_OR_EXIT(offless_netcdf_define(ncid, "columns", &named));
@@ -62,8 +60,8 @@ static offless_status print(int ncid, const char *name, bool as_columns)
     if (status != OFFLESS_OK)
         return status;
     offless_region a = v.like;
-    for (int d = 0; d < v.rank && as_columns && !v.has_bounds; d++)
-        a.dim[d] = (offless_dim){1, v.like.dim[v.rank - 1 - d].length, 0};
+    for (int d = 0; d < v.bounds.rank && as_columns && !v.has_bounds; d++)
+        a.dim[d] = (offless_dim){1, v.like.dim[v.bounds.rank - 1 - d].length, 0};
     OFFLESS_OR_EXIT(offless_new(&a, OFFLESS_HOST, a, as_columns ? OFFLESS_COLUMN_MAJOR : v.order));
     (void)printf("%s: type %d, order %u, bounds %d, records %zu\n", name, (int)v.type, v.order,
                  v.has_bounds, v.records);

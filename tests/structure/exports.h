@@ -44,6 +44,7 @@ EXPORT(offless_priv_fill_as, offless_status, offless_priv_pointee, const offless
 EXPORT(offless_priv_free, offless_status, void *, offless_priv_kind)
 EXPORT(offless_priv_new, offless_status, void *, offless_priv_kind, offless_space, bool, int64_t, const offless_priv_index *)
 EXPORT(offless_priv_new_like, offless_status, void *, offless_priv_kind, offless_space, offless_region)
+EXPORT(offless_priv_new_with_ghosts, offless_status, void *, offless_priv_kind, offless_space, offless_region, offless_ghosts *, offless_range)
 EXPORT(offless_priv_news, const char *, void)
 EXPORT(offless_priv_run, offless_status, const offless_priv_kernel *, const offless_range *, void *, offless_stream)
 EXPORT(offless_priv_search_as, offless_status, offless_priv_quest, offless_priv_pointee, void *, offless_location *, const offless_region *, const offless_region *, offless_stream)

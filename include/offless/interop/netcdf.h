@@ -3,10 +3,8 @@
  *     status = offless_netcdf_put(ncid, "u", OFFLESS_REGION(u));
  *     status = offless_netcdf_get(OFFLESS_REGION(part), ncid, "u");
  *
- *     const offless_netcdf_variable whole = {
- *         .type = OFFLESS_DOUBLE, .rank = 2, .first = {0, 1}, .last = {nx, ny}, .names = {"x",
- * "y"}}; status = offless_netcdf_define(ncid, "v", &whole);    // Each rank then puts its own
- * block.
+ *     const offless_netcdf_variable whole = {.bounds = OFFLESS_OVER(0, nx, 1, ny)};
+ *     status = offless_netcdf_define(ncid, "v", &whole);    // Each rank then puts its own block.
  *
  * A region may lie in any space and have any layout. Unless it is in ordinary host memory, a call
  * first waits for the device; it has finished when it returns. The file may be in define mode or in
@@ -25,15 +23,14 @@
  * them. A member that is zero has its default. */
 typedef struct offless_netcdf_variable {
     offless_type type; /* bool, an integer type, float or, by default, double. */
-    int rank;
-    int64_t first[OFFLESS_MAX_RANK], last[OFFLESS_MAX_RANK];
+    offless_range bounds;
     unsigned order;                                /* OFFLESS_ROW_MAJOR or OFFLESS_COLUMN_MAJOR. */
     char names[OFFLESS_MAX_RANK][NC_MAX_NAME + 1]; /* Of the dimensions: by default i0, i1, ... */
     bool has_records;
 
     /* offless_netcdf_inquire sets these too, and offless_netcdf_define ignores them. */
     size_t records;
-    bool has_bounds;     /* If not, `first` is 0, and a region must have the variable's lengths. */
+    bool has_bounds; /* If not, they start at 0, and a region must have the variable's lengths. */
     offless_region like; /* The type and the bounds with no data, for offless_new. */
 } offless_netcdf_variable;
 

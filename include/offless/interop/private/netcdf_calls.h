@@ -29,12 +29,12 @@ static inline offless_status offless_priv_nc_provide(const offless_priv_nc_call 
     offless_netcdf_variable v;
     memset(&v, 0, sizeof v);
     v.type = a->type;
-    v.rank = a->rank;
+    v.bounds.rank = a->rank;
     v.order = offless_priv_nc_order_of(a);
     v.has_records = record != NULL;
     for (int d = 0; d < a->rank; d++) {
-        v.first[d] = a->dim[d].first;
-        v.last[d] = offless_priv_last(a->dim[d]);
+        v.bounds.dim[d].first = a->dim[d].first;
+        v.bounds.dim[d].last = offless_priv_last(a->dim[d]);
     }
     OFFLESS_PRIV_NC_TRY(offless_priv_nc_complete(call, &v));
     return offless_priv_nc_add(call, &v, record != NULL ? *record + 1 : 0);

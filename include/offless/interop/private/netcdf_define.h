@@ -29,25 +29,26 @@ static inline offless_status offless_priv_nc_complete(const offless_priv_nc_call
     if (v->type == OFFLESS_OPAQUE)
         v->type = OFFLESS_DOUBLE;
     OFFLESS_PRIV_NC_TRY(offless_priv_nc_check_type(call, v->type));
-    if (v->rank < 1 || v->rank > OFFLESS_MAX_RANK)
-        return OFFLESS_PRIV_NC_FAIL(call, OFFLESS_ERROR_RANK, "rank %d not in 1 .. %d", v->rank,
-                                    OFFLESS_MAX_RANK);
+    if (v->bounds.rank < 1 || v->bounds.rank > OFFLESS_MAX_RANK)
+        return OFFLESS_PRIV_NC_FAIL(call, OFFLESS_ERROR_RANK, "rank %d not in 1 .. %d",
+                                    v->bounds.rank, OFFLESS_MAX_RANK);
     if (v->order > OFFLESS_COLUMN_MAJOR)
         return OFFLESS_PRIV_NC_FAIL(call, OFFLESS_ERROR_ARGUMENT, "%u is not an order", v->order);
-    v->like = offless_priv_blank(offless_type_size(v->type), v->type, false, v->rank);
+    v->like = offless_priv_blank(offless_type_size(v->type), v->type, false, v->bounds.rank);
     uint64_t bytes = v->like.element_size;
-    for (int d = 0; d < v->rank; d++) {
-        if (v->last[d] < v->first[d])
+    for (int d = 0; d < v->bounds.rank; d++) {
+        if (v->bounds.dim[d].last < v->bounds.dim[d].first)
             return OFFLESS_PRIV_NC_FAIL(call, OFFLESS_ERROR_SHAPE,
                                         "dimension %d is empty, which NetCDF cannot store", d);
         if (memchr(v->names[d], '\0', sizeof v->names[d]) == NULL)
             return OFFLESS_PRIV_NC_FAIL(call, OFFLESS_ERROR_ARGUMENT,
                                         "the name of dimension %d is too long", d);
-        const uint64_t length = offless_priv_add((uint64_t)v->last[d] - (uint64_t)v->first[d], 1);
+        const uint64_t length =
+            offless_priv_add((uint64_t)v->bounds.dim[d].last - (uint64_t)v->bounds.dim[d].first, 1);
         bytes = offless_priv_nc_times(bytes, length);
         if (bytes > (uint64_t)INT64_MAX)
             return OFFLESS_PRIV_NC_FAIL(call, OFFLESS_ERROR_OVERFLOW, "its size overflows 64 bits");
-        v->like.dim[d].first = v->first[d];
+        v->like.dim[d].first = v->bounds.dim[d].first;
         v->like.dim[d].length = (int64_t)length;
     }
     return OFFLESS_OK;
@@ -72,10 +73,10 @@ static inline offless_status offless_priv_nc_check_same(const offless_priv_nc_ca
     if (has->has_records != wanted->has_records)
         return OFFLESS_PRIV_NC_FAIL(call, OFFLESS_ERROR_SHAPE, "it exists %s records",
                                     has->has_records ? "with" : "without");
-    if (has->order != wanted->order && has->rank > 1)
+    if (has->order != wanted->order && has->bounds.rank > 1)
         return OFFLESS_PRIV_NC_FAIL(call, OFFLESS_ERROR_ARGUMENT, "it exists in %s order",
                                     offless_priv_nc_order_name(has->order));
-    for (int d = 0; d < has->rank; d++) {
+    for (int d = 0; d < has->bounds.rank; d++) {
         int dimid = -1;
         if (wanted->names[d][0] != '\0' &&
             (nc_inq_dimid(call->ncid, wanted->names[d], &dimid) != NC_NOERR ||
@@ -106,7 +107,7 @@ static inline offless_status offless_priv_nc_try_name(const offless_priv_nc_call
     const offless_netcdf_variable *const v = &draft->variable;
     const char *const name = v->names[d];
     const bool taken = offless_priv_nc_is_taken(call->ncid, name);
-    const bool narrow = v->first[d] >= INT32_MIN && v->last[d] <= INT32_MAX;
+    const bool narrow = v->bounds.dim[d].first >= INT32_MIN && v->bounds.dim[d].last <= INT32_MAX;
     draft->index_type[d] = taken ? NC_NAT : narrow ? NC_INT : NC_INT64;
     if (nc_inq_dimid(call->ncid, name, &draft->dimid[d]) != NC_NOERR) {
         draft->dimid[d] = -1;
@@ -123,7 +124,7 @@ static inline offless_status offless_priv_nc_try_name(const offless_priv_nc_call
     offless_priv_nc_indices found = OFFLESS_PRIV_NC_NO_INDICES;
     OFFLESS_PRIV_NC_TRY(
         offless_priv_nc_read_indices(call, name, draft->dimid[d], length, &first, &found));
-    *usable = found == OFFLESS_PRIV_NC_CONSECUTIVE && first == v->first[d];
+    *usable = found == OFFLESS_PRIV_NC_CONSECUTIVE && first == v->bounds.dim[d].first;
     return OFFLESS_OK;
 }
 
@@ -136,11 +137,11 @@ static inline offless_status offless_priv_nc_name_dimension(const offless_priv_n
     if (v->names[d][0] != '\0') {
         OFFLESS_PRIV_NC_TRY(offless_priv_nc_try_name(call, draft, d, true, &usable));
         return usable ? OFFLESS_OK
-                      : OFFLESS_PRIV_NC_FAIL(call, OFFLESS_ERROR_SHAPE,
-                                             "the file has `%s` already, but not as a dimension "
-                                             "with bounds %" PRId64 " .. %" PRId64
-                                             "; choose another name",
-                                             v->names[d], v->first[d], v->last[d]);
+                      : OFFLESS_PRIV_NC_FAIL(
+                            call, OFFLESS_ERROR_SHAPE,
+                            "the file has `%s` already, but not as a dimension "
+                            "with bounds %" PRId64 " .. %" PRId64 "; choose another name",
+                            v->names[d], v->bounds.dim[d].first, v->bounds.dim[d].last);
     }
     for (int n = 1; !usable; n++) {
         if (n == 1)
@@ -149,7 +150,7 @@ static inline offless_status offless_priv_nc_name_dimension(const offless_priv_n
             (void)snprintf(v->names[d], sizeof v->names[d], "i%d_%d", d, n);
         OFFLESS_PRIV_NC_TRY(offless_priv_nc_try_name(call, draft, d, false, &usable));
         usable = usable && strcmp(v->names[d], call->name) != 0;
-        for (int other = 0; other < v->rank; other++)
+        for (int other = 0; other < v->bounds.rank; other++)
             usable = usable && (other == d || strcmp(v->names[other], v->names[d]) != 0);
     }
     return OFFLESS_OK;
@@ -183,7 +184,7 @@ static inline offless_status offless_priv_nc_check_names(const offless_priv_nc_c
     const offless_netcdf_variable *const v = &draft->variable;
     const char *names[OFFLESS_MAX_RANK + 2] = {call->name};
     int count = 1;
-    for (int d = 0; d < v->rank; d++)
+    for (int d = 0; d < v->bounds.rank; d++)
         names[count++] = v->names[d];
     if (v->has_records && draft->record_dimid < 0)
         names[count++] = "time";
@@ -212,7 +213,7 @@ static inline offless_status offless_priv_nc_choose_type(const offless_priv_nc_c
     if (offless_priv_type_family(type) == OFFLESS_PRIV_UNSIGNED)
         draft->type = offless_priv_nc_theirs(offless_priv_nc_resigned(type, OFFLESS_PRIV_SIGNED));
     bool wide_bounds = false;
-    for (int d = 0; d < draft->variable.rank; d++)
+    for (int d = 0; d < draft->variable.bounds.rank; d++)
         wide_bounds |= draft->index_type[d] == NC_INT64;
     if (draft->type != NC_INT64 && !wide_bounds)
         return OFFLESS_OK;
@@ -233,7 +234,7 @@ static inline offless_status offless_priv_nc_check_size(const offless_priv_nc_ca
     const uint64_t bytes = (uint64_t)offless_region_count(v->like) * v->like.element_size;
     uint64_t growth = OFFLESS_PRIV_NC_OVERHEAD;
     uint64_t largest = bytes;
-    for (int d = 0; d < v->rank; d++) {
+    for (int d = 0; d < v->bounds.rank; d++) {
         const uint64_t indices =
             offless_priv_nc_times((uint64_t)v->like.dim[d].length,
                                   offless_type_size(offless_priv_nc_ours(draft->index_type[d])));
@@ -280,7 +281,7 @@ static inline offless_status offless_priv_nc_annotate(const offless_priv_nc_call
     OFFLESS_PRIV_NC_TRY(offless_priv_nc_note(call, varid, OFFLESS_PRIV_NC_ORDER,
                                              offless_priv_nc_order_name(v->order)));
     offless_priv_nc_text names = {""};
-    for (int d = 0; d < v->rank; d++) {
+    for (int d = 0; d < v->bounds.rank; d++) {
         char *const end = names.text + strlen(names.text);
         *end = d == 0 ? '\0' : '/';
         OFFLESS_PRIV_NC_CALL(call, nc_inq_dimname, draft->dimid[d], end + (d != 0));
@@ -311,11 +312,12 @@ static inline offless_status offless_priv_nc_declare(const offless_priv_nc_call 
     if (v->has_records && draft->record_dimid < 0)
         OFFLESS_PRIV_NC_CALL(call, nc_def_dim, "time", NC_UNLIMITED, &draft->record_dimid);
     int dimids[OFFLESS_PRIV_NC_AXES] = {draft->record_dimid};
-    for (int d = 0; d < v->rank; d++) {
+    for (int d = 0; d < v->bounds.rank; d++) {
         if (draft->dimid[d] < 0)
             OFFLESS_PRIV_NC_CALL(call, nc_def_dim, v->names[d], (size_t)v->like.dim[d].length,
                                  &draft->dimid[d]);
-        dimids[v->has_records + offless_priv_nc_position(v->order, v->rank, d)] = draft->dimid[d];
+        dimids[v->has_records + offless_priv_nc_position(v->order, v->bounds.rank, d)] =
+            draft->dimid[d];
         if (draft->index_type[d] == NC_NAT)
             continue;
         OFFLESS_PRIV_NC_CALL(call, nc_def_var, v->names[d], draft->index_type[d], 1,
@@ -323,7 +325,7 @@ static inline offless_status offless_priv_nc_declare(const offless_priv_nc_call 
         OFFLESS_PRIV_NC_CALL(call, nc_put_att_int, varid, OFFLESS_PRIV_NC_INDICES, NC_INT, 1,
                              &version);
     }
-    OFFLESS_PRIV_NC_CALL(call, nc_def_var, call->name, draft->type, v->has_records + v->rank,
+    OFFLESS_PRIV_NC_CALL(call, nc_def_var, call->name, draft->type, v->has_records + v->bounds.rank,
                          dimids, &varid);
     return offless_priv_nc_annotate(call, varid, draft);
 }
@@ -352,7 +354,7 @@ static inline offless_status offless_priv_nc_add(const offless_priv_nc_call *cal
     offless_priv_nc_draft draft = {*complete, 0, NC_NAT, -1, {0}, {0}};
     const offless_netcdf_variable *const v = &draft.variable;
     OFFLESS_PRIV_NC_CALL(call, nc_inq_format, &draft.format);
-    for (int d = 0; d < v->rank; d++)
+    for (int d = 0; d < v->bounds.rank; d++)
         OFFLESS_PRIV_NC_TRY(offless_priv_nc_name_dimension(call, &draft, d));
     if (v->has_records)
         OFFLESS_PRIV_NC_TRY(offless_priv_nc_find_records(call, &draft));
@@ -367,7 +369,7 @@ static inline offless_status offless_priv_nc_add(const offless_priv_nc_call *cal
         return declared;
     }
     OFFLESS_PRIV_NC_CALL(call, nc__enddef, 0, OFFLESS_PRIV_NC_HEADER_STEP, 0, 4);
-    for (int d = 0; d < v->rank; d++)
+    for (int d = 0; d < v->bounds.rank; d++)
         if (draft.index_type[d] != NC_NAT)
             OFFLESS_PRIV_NC_TRY(offless_priv_nc_write_indices(call, v->names[d], v->like.dim[d]));
     return offless_priv_nc_flush(call);

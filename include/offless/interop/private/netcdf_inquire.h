@@ -126,23 +126,23 @@ static inline offless_status offless_priv_nc_match_axes(const offless_priv_nc_ca
     int listed = 0;
     bool renamed = false;
     bool moved = false;
-    for (int k = 0; k < v->rank; k++) {
+    for (int k = 0; k < v->bounds.rank; k++) {
         const int axis = k + (s->record_axis >= 0 && k >= s->record_axis);
-        const int usual = offless_priv_nc_position(v->order, v->rank, k);
+        const int usual = offless_priv_nc_position(v->order, v->bounds.rank, k);
         place[k] = offless_priv_nc_place_in(names.text, s->axis_name[axis], &listed);
         renamed |= place[k] < 0;
         moved |= place[k] >= 0 && place[k] != usual;
         if (place[k] < 0)
             place[k] = usual;
     }
-    if (renamed && (moved || listed != v->rank))
+    if (renamed && (moved || listed != v->bounds.rank))
         return OFFLESS_PRIV_NC_FAIL(call, OFFLESS_ERROR_SHAPE,
                                     "its dimensions are no longer %s, so their order is not known; "
                                     "delete its attribute %s to read it as it stands",
                                     names.text, OFFLESS_PRIV_NC_FORMAT);
-    for (int k = 0; k < v->rank; k++) {
+    for (int k = 0; k < v->bounds.rank; k++) {
         int d = 0;
-        for (int other = 0; other < v->rank; other++)
+        for (int other = 0; other < v->bounds.rank; other++)
             d += place[other] < place[k] || (place[other] == place[k] && other < k);
         s->axis_of[d] = k + (s->record_axis >= 0 && k >= s->record_axis);
     }
@@ -154,11 +154,12 @@ static inline offless_status offless_priv_nc_read_bounds(const offless_priv_nc_c
 {
     offless_netcdf_variable *const v = &s->variable;
     v->has_bounds = true;
-    for (int d = 0; d < v->rank; d++) {
+    for (int d = 0; d < v->bounds.rank; d++) {
         const int axis = s->axis_of[d];
         offless_priv_nc_indices found = OFFLESS_PRIV_NC_NO_INDICES;
         OFFLESS_PRIV_NC_TRY(offless_priv_nc_read_indices(call, s->axis_name[axis], s->dimid[axis],
-                                                         s->length[axis], &v->first[d], &found));
+                                                         s->length[axis], &v->bounds.dim[d].first,
+                                                         &found));
         if (found == OFFLESS_PRIV_NC_SCATTERED)
             return OFFLESS_PRIV_NC_FAIL(call, OFFLESS_ERROR_STRIDE,
                                         "the indices of dimension `%s` are not consecutive; drop "
@@ -167,7 +168,7 @@ static inline offless_status offless_priv_nc_read_bounds(const offless_priv_nc_c
         v->has_bounds = v->has_bounds && found == OFFLESS_PRIV_NC_CONSECUTIVE;
     }
     if (!v->has_bounds)
-        memset(v->first, 0, sizeof v->first);
+        memset(v->bounds.dim, 0, sizeof v->bounds.dim);
     return OFFLESS_OK;
 }
 
@@ -253,21 +254,21 @@ static inline offless_status offless_priv_nc_inquire(const offless_priv_nc_call 
     v->type = s->coding.shown;
     v->has_records = s->record_axis >= 0;
     v->records = v->has_records ? s->length[s->record_axis] : 0;
-    v->rank = s->axes - v->has_records;
-    if (v->rank < 1 || v->rank > OFFLESS_MAX_RANK)
+    v->bounds.rank = s->axes - v->has_records;
+    if (v->bounds.rank < 1 || v->bounds.rank > OFFLESS_MAX_RANK)
         return OFFLESS_PRIV_NC_FAIL(call, OFFLESS_ERROR_RANK, "it has rank %d, not in 1 .. %d",
-                                    v->rank, OFFLESS_MAX_RANK);
-    for (int d = 0; d < v->rank; d++)
+                                    v->bounds.rank, OFFLESS_MAX_RANK);
+    for (int d = 0; d < v->bounds.rank; d++)
         s->axis_of[d] = d + v->has_records;
     if (s->ours) {
         OFFLESS_PRIV_NC_TRY(offless_priv_nc_match_axes(call, s));
         OFFLESS_PRIV_NC_TRY(offless_priv_nc_read_bounds(call, s));
     }
-    v->like = offless_priv_blank(offless_type_size(v->type), v->type, false, v->rank);
-    for (int d = 0; d < v->rank; d++) {
-        v->like.dim[d].first = v->first[d];
+    v->like = offless_priv_blank(offless_type_size(v->type), v->type, false, v->bounds.rank);
+    for (int d = 0; d < v->bounds.rank; d++) {
+        v->like.dim[d].first = v->bounds.dim[d].first;
         v->like.dim[d].length = (int64_t)s->length[s->axis_of[d]];
-        v->last[d] = offless_priv_last(v->like.dim[d]);
+        v->bounds.dim[d].last = offless_priv_last(v->like.dim[d]);
         memcpy(v->names[d], s->axis_name[s->axis_of[d]], sizeof v->names[d]);
     }
     return OFFLESS_OK;

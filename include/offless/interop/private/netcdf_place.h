@@ -51,14 +51,14 @@ static inline offless_region offless_priv_nc_arrange(const offless_priv_nc_store
     const bool all_records = s->record_axis >= 0 && slab->record_axis < 0;
     const int skip = all_records && v->order == OFFLESS_ROW_MAJOR;
     for (int d = 0; d < whole.rank; d++) {
-        const bool is_records = all_records && (d < skip || d - skip == v->rank);
+        const bool is_records = all_records && (d < skip || d - skip == v->bounds.rank);
         slab->axis_of[d] =
             !s->ours     ? (slab->record_axis >= 0) + offless_priv_nc_position(order, whole.rank, d)
             : is_records ? s->record_axis
                          : s->axis_of[d - skip];
         whole.dim[d].first = !v->has_bounds ? slab->region.dim[d].first
                              : is_records   ? 0
-                                            : v->first[d - skip];
+                                            : v->bounds.dim[d - skip].first;
         whole.dim[d].length = (int64_t)s->length[slab->axis_of[d]];
     }
     return whole;
@@ -134,7 +134,8 @@ static inline offless_status offless_priv_nc_place(const offless_priv_nc_call *c
                                     call->who);
     if (a->rank != s->axes - (record != NULL))
         return OFFLESS_PRIV_NC_FAIL(call, OFFLESS_ERROR_RANK, "it has rank %d, and the region %d",
-                                    record != NULL ? s->axes - 1 : s->variable.rank, a->rank);
+                                    record != NULL ? s->axes - 1 : s->variable.bounds.rank,
+                                    a->rank);
     if (record != NULL) {
         const int axis = slab->record_axis;
         if (*record >= s->length[axis] &&
