@@ -28,20 +28,26 @@
 
 /* Writes a's bounds to `pairs`, which must outlive *out, and makes *out describe a. Too few
  * pairs, where the host's compiler can count them, give OFFLESS_ERROR_RANK. */
-#define OFFLESS_DESCRIBE(out, pairs, a)                                             \
-    OFFLESS_PRIV_STATUS(                                                            \
-        OFFLESS_PRIV_REQUIRE(                                                       \
-            OFFLESS_PRIV_ACCEPTS((out)->bounds, pairs),                             \
-            "offless: the bounds go in offless_bounds, or offless_wide_bounds for " \
-            "a wide descriptor"),                                                   \
-        OFFLESS_PRIV_REQUIRE_RANK(out, a), OFFLESS_PRIV_REQUIRE_ELEMENTS(out, a),   \
-        OFFLESS_PRIV_STORE(                                                         \
-            out, pairs,                                                             \
-            offless_priv_if_room(OFFLESS_PRIV_WHOLE(a),                             \
-                                 OFFLESS_PRIV_BYTES_AT(pairs) >=                    \
-                                     (size_t)OFFLESS_RANK(*(out)) * sizeof *(out)->bounds)))
+#define OFFLESS_DESCRIBE(out, pairs, a) OFFLESS_PRIV_INTO(OFFLESS_PRIV_DESCRIBE_TO, out, pairs, a)
 
 /* ---- Private from here on. ---- */
+
+#define OFFLESS_PRIV_PAIR_OF(out) \
+    OFFLESS_PRIV_PICK(OFFLESS_PRIV_CODE(*(out)), offless_bounds, offless_wide_bounds)
+#define OFFLESS_PRIV_DESCRIBE_TO(out, pairs, a)                                                    \
+    (OFFLESS_PRIV_REQUIRE_OF(out,                                                                  \
+                             OFFLESS_PRIV_HAS(OFFLESS_PRIV_CODE(*(out)), OFFLESS_PRIV_DESCRIPTOR), \
+                             "offless: the destination must be a descriptor"),                     \
+     OFFLESS_PRIV_REQUIRE_OF(                                                                      \
+         out, OFFLESS_PRIV_ACCEPTS((const OFFLESS_PRIV_PAIR_OF(out) *)OFFLESS_PRIV_NULL, pairs),   \
+         "offless: the bounds go in offless_bounds, or offless_wide_bounds for "                   \
+         "a wide descriptor"),                                                                     \
+     OFFLESS_PRIV_REQUIRE_RANK(out, a), OFFLESS_PRIV_REQUIRE_ELEMENTS(out, a),                     \
+     OFFLESS_PRIV_STORE(                                                                           \
+         out, pairs,                                                                               \
+         offless_priv_if_room(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_BYTES_AT(pairs) >=               \
+                                                         (size_t)OFFLESS_RANK(*(out)) *            \
+                                                             sizeof(OFFLESS_PRIV_PAIR_OF(out)))))
 
 OFFLESS_PRIV_INLINE offless_priv_result offless_priv_if_room(offless_priv_result result, bool room)
 {

@@ -47,11 +47,8 @@ typedef struct offless_ghosts {
 
 /* Allocates an array with the bounds of the range `interior`, widened by the sides of *ghosts, and
  * makes it ghosts->array. Rows are padded as by OFFLESS_NEW_PADDED. A refusal changes neither. */
-#define OFFLESS_NEW_WITH_GHOSTS(out, space, ghosts, ...)                                           \
-    OFFLESS_PRIV_STATUS(OFFLESS_PRIV_REQUIRE_PADDABLE(*(out)), OFFLESS_PRIV_REQUIRE_BYTES(*(out)), \
-                        offless_priv_new_with_ghosts(out, OFFLESS_PRIV_KIND_OF(out), space,        \
-                                                     OFFLESS_PRIV_BLANK(*(out)), ghosts,           \
-                                                     __VA_ARGS__))
+#define OFFLESS_NEW_WITH_GHOSTS(out, space, ghosts, ...) \
+    OFFLESS_PRIV_INTO(OFFLESS_PRIV_NEW_WITH_GHOSTS_TO, out, space, ghosts, __VA_ARGS__)
 
 /* Fills the ghosts of `count` fields, and never writes an interior. Corners are as if dimension 0
  * were filled first, then 1, and so on. The fields may differ in shape, layout and type, but share
@@ -75,6 +72,11 @@ OFFLESS_PRIV_PUBLIC offless_range offless_inner(offless_range range, int reach);
 OFFLESS_PRIV_PUBLIC offless_range offless_rim(offless_range range, int reach, int n);
 
 /* ---- Private from here on. ---- */
+
+#define OFFLESS_PRIV_NEW_WITH_GHOSTS_TO(out, space, ghosts, ...)                \
+    (OFFLESS_PRIV_REQUIRE_PADDABLE(*(out)), OFFLESS_PRIV_REQUIRE_BYTES(*(out)), \
+     offless_priv_new_with_ghosts(out, OFFLESS_PRIV_KIND_OF(out), space,        \
+                                  OFFLESS_PRIV_BLANK(*(out)), ghosts, __VA_ARGS__))
 
 /* `element` gives the type of the array's elements. */
 OFFLESS_API offless_status offless_priv_new_with_ghosts(void *view, offless_priv_kind kind,

@@ -21,36 +21,22 @@
 /* Allocates dense elements, given a first and a last bound for each dimension. Bounds that
  * contradict the type are refused. A descriptor gets its pairs too, where the host can read them
  * and, unless `space` is OFFLESS_HOST, kernels can. */
-#define OFFLESS_NEW(out, space, ...)                                                            \
-    OFFLESS_PRIV_STATUS(OFFLESS_PRIV_REQUIRE_VIEW(*(out)),                                      \
-                        OFFLESS_PRIV_REQUIRE_PAIRS(*(out), __VA_ARGS__),                        \
-                        OFFLESS_PRIV_REQUIRE_FREEABLE(*(out)),                                  \
-                        offless_priv_new_given(out, OFFLESS_PRIV_KIND_OF(out), space, false, 0, \
-                                               OFFLESS_PRIV_INDICES(__VA_ARGS__)))
+#define OFFLESS_NEW(out, space, ...) OFFLESS_PRIV_INTO(OFFLESS_PRIV_NEW_TO, out, space, __VA_ARGS__)
 
 /* The same with padded rows, for an array whose fastest dimension starts with `ghosts` ghost cells
  * (the bounds include them): in every row, the element after those is aligned. */
-#define OFFLESS_NEW_PADDED(out, space, ghosts, ...)                                             \
-    OFFLESS_PRIV_STATUS(OFFLESS_PRIV_REQUIRE_PADDABLE(*(out)),                                  \
-                        OFFLESS_PRIV_REQUIRE_PAIRS(*(out), __VA_ARGS__),                        \
-                        OFFLESS_PRIV_REQUIRE_FREEABLE(*(out)),                                  \
-                        offless_priv_new_given(out, OFFLESS_PRIV_KIND_OF(out), space, true,     \
-                                               offless_priv_signed(OFFLESS_PRIV_INDEX(ghosts)), \
-                                               OFFLESS_PRIV_INDICES(__VA_ARGS__)))
+#define OFFLESS_NEW_PADDED(out, space, ghosts, ...) \
+    OFFLESS_PRIV_INTO(OFFLESS_PRIV_NEW_PADDED_TO, out, space, ghosts, __VA_ARGS__)
 
 /* Allocates dense elements with the bounds of `other`, an array or descriptor of the same rank and
  * any element type. A fixed bound slides them, as in OFFLESS_CONVERT. */
-#define OFFLESS_NEW_LIKE(out, space, other)                                           \
-    OFFLESS_PRIV_STATUS(                                                              \
-        OFFLESS_PRIV_REQUIRE_RANK(out, other), OFFLESS_PRIV_REQUIRE_FREEABLE(*(out)), \
-        offless_priv_new_like(out, OFFLESS_PRIV_KIND_OF(out), space, OFFLESS_PRIV_REGION(other)))
+#define OFFLESS_NEW_LIKE(out, space, other) \
+    OFFLESS_PRIV_INTO(OFFLESS_PRIV_NEW_LIKE_TO, out, space, other)
 
 /* Frees an allocation, given a view of all of it, and sets *a to OFFLESS_EMPTY; freeing that does
  * nothing. A slice, memory from elsewhere, or a copy of a view that has been freed gives
  * OFFLESS_ERROR_NOT_OWNER. */
-#define OFFLESS_FREE(a)                                  \
-    OFFLESS_PRIV_STATUS(OFFLESS_PRIV_REQUIRE_VIEW(*(a)), \
-                        offless_priv_free(a, OFFLESS_PRIV_KIND_OF(a)))
+#define OFFLESS_FREE(a) OFFLESS_PRIV_INTO(OFFLESS_PRIV_FREE_AT, a, ~)
 
 /* Allocates a dense region with the element type, rank and bounds of `like`, whose `data` and
  * strides are ignored. `order` is OFFLESS_ROW_MAJOR or OFFLESS_COLUMN_MAJOR. */
@@ -62,9 +48,27 @@ OFFLESS_API offless_status offless_free(offless_region *a);
 
 /* ---- Private from here on. ---- */
 
-#define OFFLESS_PRIV_REQUIRE_FREEABLE(a)                           \
-    OFFLESS_PRIV_REQUIRE(                                          \
-        !OFFLESS_PRIV_NEEDS_DESTROYING(OFFLESS_PRIV_VIEW(a).data), \
+#define OFFLESS_PRIV_NEW_TO(out, space, ...)                                                  \
+    (OFFLESS_PRIV_REQUIRE_OUT_PAIRS(out, __VA_ARGS__), OFFLESS_PRIV_REQUIRE_FREEABLE(*(out)), \
+     offless_priv_new_given(out, OFFLESS_PRIV_KIND_OF(out), space, false, 0,                  \
+                            OFFLESS_PRIV_INDICES(__VA_ARGS__)))
+
+#define OFFLESS_PRIV_NEW_PADDED_TO(out, space, ghosts, ...)                                   \
+    (OFFLESS_PRIV_REQUIRE_PADDABLE(*(out)), OFFLESS_PRIV_REQUIRE_OUT_PAIRS(out, __VA_ARGS__), \
+     OFFLESS_PRIV_REQUIRE_FREEABLE(*(out)),                                                   \
+     offless_priv_new_given(out, OFFLESS_PRIV_KIND_OF(out), space, true,                      \
+                            offless_priv_signed(OFFLESS_PRIV_INDEX(ghosts)),                  \
+                            OFFLESS_PRIV_INDICES(__VA_ARGS__)))
+
+#define OFFLESS_PRIV_NEW_LIKE_TO(out, space, other)                                \
+    (OFFLESS_PRIV_REQUIRE_RANK(out, other), OFFLESS_PRIV_REQUIRE_FREEABLE(*(out)), \
+     offless_priv_new_like(out, OFFLESS_PRIV_KIND_OF(out), space, OFFLESS_PRIV_REGION(other)))
+
+#define OFFLESS_PRIV_FREE_AT(out, unused) offless_priv_free(out, OFFLESS_PRIV_KIND_OF(out))
+
+#define OFFLESS_PRIV_REQUIRE_FREEABLE(a)          \
+    OFFLESS_PRIV_REQUIRE(                         \
+        !OFFLESS_PRIV_NEEDS_DESTROYING((a).data), \
         "offless: these elements have a destructor, which OFFLESS_FREE would not call")
 
 #define OFFLESS_PRIV_REQUIRE_PADDABLE(a)                                                    \
@@ -81,11 +85,9 @@ typedef struct offless_priv_kind {
     size_t alignment;
 } offless_priv_kind;
 
-#define OFFLESS_PRIV_KIND_OF(out)                                          \
-    (OFFLESS_PRIV_LITERAL(offless_priv_kind){                              \
-        OFFLESS_PRIV_FORM_IN(OFFLESS_PRIV_TAG(OFFLESS_PRIV_VIEW(*(out)))), \
-        sizeof *OFFLESS_PRIV_VIEW(*(out)).data,                            \
-        OFFLESS_PRIV_ALIGNMENT(&OFFLESS_PRIV_VIEW(*(out)))})
+#define OFFLESS_PRIV_KIND_OF(out)                                                            \
+    (OFFLESS_PRIV_LITERAL(offless_priv_kind){OFFLESS_PRIV_FORM_IN(OFFLESS_PRIV_TAG(*(out))), \
+                                             sizeof *(out)->data, OFFLESS_PRIV_ALIGNMENT(out)})
 
 OFFLESS_API offless_status offless_priv_new(void *view, offless_priv_kind kind, offless_space space,
                                             bool padded, int64_t ghosts,

@@ -50,15 +50,8 @@
 
 /* Views one field of an AoS or SoA array as an ordinary array, as OFFLESS_CONVERT would. For AoS,
  * *out must be OFFLESS_STRIDED, and the field's size must divide the record's. */
-#define OFFLESS_VIEW_FIELD(out, a, field)                                                       \
-    OFFLESS_PRIV_STATUS(OFFLESS_PRIV_REQUIRE_ARRAY(out), OFFLESS_PRIV_REQUIRE_WHOLE(*(out)),    \
-                        OFFLESS_PRIV_REQUIRE_RANK(out, a),                                      \
-                        OFFLESS_PRIV_REQUIRE_VIEWABLE(out, a, field),                           \
-                        OFFLESS_PRIV_STORE(out, OFFLESS_PRIV_NULL,                              \
-                                           offless_priv_view_field(                             \
-                                               OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_LANES_OF(a), \
-                                               OFFLESS_PRIV_FIELD_OFFSET(a, field),             \
-                                               OFFLESS_PRIV_FIELD_SIZE(a, field))))
+#define OFFLESS_VIEW_FIELD(out, a, field) \
+    OFFLESS_PRIV_INTO(OFFLESS_PRIV_VIEW_FIELD_TO, out, a, field)
 
 /* How many blocks the records of `a` lie in, which has rank 1 and is not OFFLESS_STRIDED. A block
  * of AoS is one record, and one of SoA is all of them. */
@@ -69,21 +62,31 @@
 /* Views a's records in block k, counted from 0, as an SoA array, over which a CPU's loop can be
  * vectorised. The first and last blocks may be partly filled. Indices are kept or slide, as in
  * OFFLESS_SLICE. */
-#define OFFLESS_VIEW_BLOCK(out, a, k)                                                            \
-    OFFLESS_PRIV_STATUS(                                                                         \
-        OFFLESS_PRIV_REQUIRE_BLOCKS(a), OFFLESS_PRIV_REQUIRE_RANK(out, a),                       \
-        OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_IS_SOA(OFFLESS_PRIV_CODE(*(out))),                     \
-                             "offless: a block is viewed as OFFLESS_SOA"),                       \
-        OFFLESS_PRIV_REQUIRE(                                                                    \
-            OFFLESS_PRIV_ACCEPTS(OFFLESS_PRIV_TAG(*(out))->record, OFFLESS_PRIV_TAG(a)->record), \
-            "offless: the records must match, and a const one cannot become writable"),          \
-        OFFLESS_PRIV_STORE(out, OFFLESS_PRIV_NULL,                                               \
-                           offless_priv_view_block(OFFLESS_PRIV_WHOLE(a),                        \
-                                                   OFFLESS_PRIV_LANES_OF(a),                     \
-                                                   OFFLESS_PRIV_INDEX(k).value)))
+#define OFFLESS_VIEW_BLOCK(out, a, k) OFFLESS_PRIV_INTO(OFFLESS_PRIV_VIEW_BLOCK_TO, out, a, k)
 
 /* The memory that a's records lie in, as an offless_region of OFFLESS_UINT8 numbered from 0: for
  * offless_check_device, say. For a slice it takes in other records too. */
 #define OFFLESS_STORAGE(a) offless_priv_bytes(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_LANES_OF(a))
+
+/* ---- Private from here on. ---- */
+
+#define OFFLESS_PRIV_VIEW_FIELD_TO(out, a, field)                                                \
+    (OFFLESS_PRIV_REQUIRE_ARRAY(out), OFFLESS_PRIV_REQUIRE_WHOLE(*(out)),                        \
+     OFFLESS_PRIV_REQUIRE_RANK(out, a), OFFLESS_PRIV_REQUIRE_VIEWABLE(out, a, field),            \
+     OFFLESS_PRIV_STORE(out, OFFLESS_PRIV_NULL,                                                  \
+                        offless_priv_view_field(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_LANES_OF(a), \
+                                                OFFLESS_PRIV_FIELD_OFFSET(a, field),             \
+                                                OFFLESS_PRIV_FIELD_SIZE(a, field))))
+
+#define OFFLESS_PRIV_VIEW_BLOCK_TO(out, a, k)                                                      \
+    (OFFLESS_PRIV_REQUIRE_BLOCKS(a), OFFLESS_PRIV_REQUIRE_RANK(out, a),                            \
+     OFFLESS_PRIV_REQUIRE_OF(out, OFFLESS_PRIV_IS_SOA(OFFLESS_PRIV_CODE(*(out))),                  \
+                             "offless: a block is viewed as OFFLESS_SOA"),                         \
+     OFFLESS_PRIV_REQUIRE_OF(                                                                      \
+         out, OFFLESS_PRIV_ACCEPTS(OFFLESS_PRIV_TAG(*(out))->record, OFFLESS_PRIV_TAG(a)->record), \
+         "offless: the records must match, and a const one cannot become writable"),               \
+     OFFLESS_PRIV_STORE(out, OFFLESS_PRIV_NULL,                                                    \
+                        offless_priv_view_block(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_LANES_OF(a),   \
+                                                OFFLESS_PRIV_INDEX(k).value)))
 
 #endif

@@ -20,12 +20,7 @@
 
 /* The way back. Refuses another element type or rank, a read-only region for writable elements,
  * and whatever *out cannot represent. A fixed bound slides, as in OFFLESS_CONVERT. */
-#define OFFLESS_VIEW(out, ...)                                               \
-    OFFLESS_PRIV_STATUS(                                                     \
-        OFFLESS_PRIV_REQUIRE_ARRAY(out), OFFLESS_PRIV_REQUIRE_WHOLE(*(out)), \
-        OFFLESS_PRIV_STORE(out, OFFLESS_PRIV_NULL,                           \
-                           offless_priv_view(OFFLESS_PRIV_BLANK(*(out)),     \
-                                             OFFLESS_PRIV_ALIGNMENT(out), __VA_ARGS__)))
+#define OFFLESS_VIEW(out, ...) OFFLESS_PRIV_INTO(OFFLESS_PRIV_VIEW_TO, out, __VA_ARGS__)
 
 /* Bytes in an element of the type; 0 for OFFLESS_OPAQUE and for an unknown value. */
 OFFLESS_PRIV_PUBLIC size_t offless_type_size(offless_type type)
@@ -121,6 +116,12 @@ OFFLESS_PRIV_PUBLIC offless_status offless_region_fix(offless_region *out, offle
 }
 
 /* ---- Private from here on. ---- */
+
+#define OFFLESS_PRIV_VIEW_TO(out, ...)                                    \
+    (OFFLESS_PRIV_REQUIRE_ARRAY(out), OFFLESS_PRIV_REQUIRE_WHOLE(*(out)), \
+     OFFLESS_PRIV_STORE(                                                  \
+         out, OFFLESS_PRIV_NULL,                                          \
+         offless_priv_view(OFFLESS_PRIV_BLANK(*(out)), OFFLESS_PRIV_ALIGNMENT(out), __VA_ARGS__)))
 
 #define offless_region_interior(out, ...) \
     offless_priv_interior(OFFLESS_PRIV_WIDTHS_AFTER_REGION(0, __VA_ARGS__), out, __VA_ARGS__)

@@ -15,86 +15,94 @@
 /* Views dense memory, given a first and a last bound for each dimension. `pointer` points at
  * elements or at void. Bounds that contradict the type are refused. */
 #define OFFLESS_WRAP(out, pointer, ...) \
-    OFFLESS_PRIV_WRAP(out, pointer, OFFLESS_PRIV_NULL, __VA_ARGS__)
+    OFFLESS_PRIV_INTO(OFFLESS_PRIV_WRAP, out, pointer, OFFLESS_PRIV_NULL, __VA_ARGS__)
 
 /* The same, where runs of the fastest dimension start `pitch` bytes apart (cudaMallocPitch). */
 #define OFFLESS_WRAP_PITCHED(out, pointer, pitch, ...) \
-    OFFLESS_PRIV_WRAP(out, pointer, OFFLESS_PRIV_INDICES(pitch), __VA_ARGS__)
+    OFFLESS_PRIV_INTO(OFFLESS_PRIV_WRAP, out, pointer, OFFLESS_PRIV_INDICES(pitch), __VA_ARGS__)
 
 /* Views all of `a`, an array or a descriptor, as another type. OFFLESS_ANY keeps a's bounds and a
  * fixed bound slides them. */
-#define OFFLESS_CONVERT(out, a)            \
-    OFFLESS_PRIV_STATUS(                   \
-        OFFLESS_PRIV_REQUIRE_RANK(out, a), \
-        OFFLESS_PRIV_DERIVE(out, a,        \
-                            offless_priv_convert(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_CODE(a))))
+#define OFFLESS_CONVERT(out, a) OFFLESS_PRIV_INTO(OFFLESS_PRIV_CONVERT_TO, out, a)
 
 /* Views first .. last of each dimension. The indices are kept or slide, as in OFFLESS_CONVERT. */
-#define OFFLESS_SLICE(out, a, ...)                                                          \
-    OFFLESS_PRIV_STATUS(                                                                    \
-        OFFLESS_PRIV_REQUIRE_RANK(out, a), OFFLESS_PRIV_REQUIRE_PAIRS(a, __VA_ARGS__),      \
-        OFFLESS_PRIV_DERIVE(out, a,                                                         \
-                            offless_priv_section(OFFLESS_PRIV_WHOLE(a), OFFLESS_RANK(a), 2, \
-                                                 OFFLESS_PRIV_INDICES(__VA_ARGS__))))
+#define OFFLESS_SLICE(out, a, ...) OFFLESS_PRIV_INTO(OFFLESS_PRIV_SLICE_TO, out, a, __VA_ARGS__)
 
 /* Views first, last, step of each dimension: Fortran's first:last:step. OFFLESS_ANY numbers the
  * result from the lowest index selected. A negative step, or any but 1 in the fastest dimension,
  * needs an OFFLESS_STRIDED destination. */
-#define OFFLESS_SECTION(out, a, ...)                                                         \
-    OFFLESS_PRIV_STATUS(                                                                     \
-        OFFLESS_PRIV_REQUIRE_RANK(out, a),                                                   \
-        OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_COUNT(__VA_ARGS__) == 3 * OFFLESS_RANK(a),         \
-                             "offless: give a first, a last and a step for each dimension"), \
-        OFFLESS_PRIV_DERIVE(out, a,                                                          \
-                            offless_priv_section(OFFLESS_PRIV_WHOLE(a), OFFLESS_RANK(a), 3,  \
-                                                 OFFLESS_PRIV_INDICES(__VA_ARGS__))))
+#define OFFLESS_SECTION(out, a, ...) OFFLESS_PRIV_INTO(OFFLESS_PRIV_SECTION_TO, out, a, __VA_ARGS__)
 
 /* Drops dimension d by fixing its index: a(:, j, :) is OFFLESS_FIX(&plane, a, 1, j). */
-#define OFFLESS_FIX(out, a, d, index)                                                \
-    OFFLESS_PRIV_STATUS(                                                             \
-        OFFLESS_PRIV_REQUIRE(OFFLESS_RANK(*(out)) == OFFLESS_RANK(a) - 1,            \
-                             "offless: fixing an index lowers the rank by one"),     \
-        OFFLESS_PRIV_DERIVE(out, a,                                                  \
-                            offless_priv_fix(OFFLESS_PRIV_WHOLE(a), OFFLESS_RANK(a), \
-                                             OFFLESS_PRIV_INDEX(d), OFFLESS_PRIV_INDEX(index))))
+#define OFFLESS_FIX(out, a, d, index) OFFLESS_PRIV_INTO(OFFLESS_PRIV_FIX_TO, out, a, d, index)
 
 /* Views all of `a` with a new first bound for each dimension. */
-#define OFFLESS_REBASE(out, a, ...)                                                     \
-    OFFLESS_PRIV_STATUS(                                                                \
-        OFFLESS_PRIV_REQUIRE_RANK(out, a),                                              \
-        OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_COUNT(__VA_ARGS__) == OFFLESS_RANK(a),        \
-                             "offless: give a first bound for each dimension"),         \
-        OFFLESS_PRIV_DERIVE(out, a,                                                     \
-                            offless_priv_rebase(OFFLESS_PRIV_WHOLE(a), OFFLESS_RANK(a), \
-                                                OFFLESS_PRIV_INDICES(__VA_ARGS__))))
+#define OFFLESS_REBASE(out, a, ...) OFFLESS_PRIV_INTO(OFFLESS_PRIV_REBASE_TO, out, a, __VA_ARGS__)
 
 /* Views the elements of a dense `a`, in memory order, under new bounds of any rank that hold the
  * same number of them. */
-#define OFFLESS_RESHAPE(out, a, ...)                                                          \
-    OFFLESS_PRIV_STATUS(                                                                      \
-        OFFLESS_PRIV_REQUIRE_PAIRS(*(out), __VA_ARGS__),                                      \
-        OFFLESS_PRIV_DERIVE(out, a,                                                           \
-                            offless_priv_reshape(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_CODE(a), \
-                                                 OFFLESS_PRIV_CODE(*(out)),                   \
-                                                 OFFLESS_PRIV_INDICES(__VA_ARGS__))))
+#define OFFLESS_RESHAPE(out, a, ...) OFFLESS_PRIV_INTO(OFFLESS_PRIV_RESHAPE_TO, out, a, __VA_ARGS__)
 
 /* ---- Private from here on. ---- */
+
+#define OFFLESS_PRIV_CONVERT_TO(out, a) \
+    (OFFLESS_PRIV_REQUIRE_RANK(out, a), \
+     OFFLESS_PRIV_DERIVE(out, a,        \
+                         offless_priv_convert(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_VIEW_CODE(a))))
+
+#define OFFLESS_PRIV_SLICE_TO(out, a, ...)                                                       \
+    (OFFLESS_PRIV_REQUIRE_RANK(out, a), OFFLESS_PRIV_REQUIRE_PAIRS(a, __VA_ARGS__),              \
+     OFFLESS_PRIV_DERIVE(out, a,                                                                 \
+                         offless_priv_section(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_RANK_OF(a), 2, \
+                                              OFFLESS_PRIV_INDICES(__VA_ARGS__))))
+
+#define OFFLESS_PRIV_SECTION_TO(out, a, ...)                                                     \
+    (OFFLESS_PRIV_REQUIRE_RANK(out, a),                                                          \
+     OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_COUNT(__VA_ARGS__) == 3 * OFFLESS_PRIV_RANK_OF(a) ||      \
+                              OFFLESS_PRIV_IS_MISTAKEN(a),                                       \
+                          "offless: give a first, a last and a step for each dimension"),        \
+     OFFLESS_PRIV_DERIVE(out, a,                                                                 \
+                         offless_priv_section(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_RANK_OF(a), 3, \
+                                              OFFLESS_PRIV_INDICES(__VA_ARGS__))))
+
+#define OFFLESS_PRIV_FIX_TO(out, a, d, index)                                                     \
+    (OFFLESS_PRIV_REQUIRE_VIEW(a),                                                                \
+     OFFLESS_PRIV_REQUIRE_OF(                                                                     \
+         out, OFFLESS_RANK(*(out)) == OFFLESS_PRIV_RANK_OF(a) - 1 || OFFLESS_PRIV_IS_MISTAKEN(a), \
+         "offless: fixing an index lowers the rank by one"),                                      \
+     OFFLESS_PRIV_DERIVE(out, a,                                                                  \
+                         offless_priv_fix(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_RANK_OF(a),         \
+                                          OFFLESS_PRIV_INDEX(d), OFFLESS_PRIV_INDEX(index))))
+
+#define OFFLESS_PRIV_REBASE_TO(out, a, ...)                                                  \
+    (OFFLESS_PRIV_REQUIRE_RANK(out, a),                                                      \
+     OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_COUNT(__VA_ARGS__) == OFFLESS_PRIV_RANK_OF(a) ||      \
+                              OFFLESS_PRIV_IS_MISTAKEN(a),                                   \
+                          "offless: give a first bound for each dimension"),                 \
+     OFFLESS_PRIV_DERIVE(out, a,                                                             \
+                         offless_priv_rebase(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_RANK_OF(a), \
+                                             OFFLESS_PRIV_INDICES(__VA_ARGS__))))
+
+#define OFFLESS_PRIV_RESHAPE_TO(out, a, ...)                                                    \
+    (OFFLESS_PRIV_REQUIRE_VIEW(a), OFFLESS_PRIV_REQUIRE_OUT_PAIRS(out, __VA_ARGS__),            \
+     OFFLESS_PRIV_DERIVE(out, a,                                                                \
+                         offless_priv_reshape(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_VIEW_CODE(a), \
+                                              OFFLESS_PRIV_CODE(*(out)),                        \
+                                              OFFLESS_PRIV_INDICES(__VA_ARGS__))))
 
 #define OFFLESS_PRIV_DERIVE(out, a, result)                                  \
     (OFFLESS_PRIV_REQUIRE_ARRAY(out), OFFLESS_PRIV_REQUIRE_ELEMENTS(out, a), \
      OFFLESS_PRIV_STORE(out, OFFLESS_PRIV_NULL, result))
 
-#define OFFLESS_PRIV_WRAP(out, pointer, pitch, ...)                                           \
-    OFFLESS_PRIV_STATUS(                                                                      \
-        OFFLESS_PRIV_REQUIRE_ARRAY(out), OFFLESS_PRIV_REQUIRE_PAIRS(*(out), __VA_ARGS__),     \
-        OFFLESS_PRIV_REQUIRE(                                                                 \
-            OFFLESS_PRIV_ACCEPTS((out)->data, pointer) ||                                     \
-                OFFLESS_PRIV_IS_RAW((out)->data, pointer),                                    \
-            "offless: the element types must match, and a const one cannot become writable"), \
-        OFFLESS_PRIV_STORE(out, OFFLESS_PRIV_NULL,                                            \
-                           offless_priv_wrap(OFFLESS_PRIV_BLANK(*(out)),                      \
-                                             OFFLESS_PRIV_CODE(*(out)),                       \
-                                             OFFLESS_PRIV_ALIGNMENT(out), pointer, pitch,     \
-                                             OFFLESS_PRIV_INDICES(__VA_ARGS__))))
+#define OFFLESS_PRIV_WRAP(out, pointer, pitch, ...)                                               \
+    (OFFLESS_PRIV_REQUIRE_ARRAY(out), OFFLESS_PRIV_REQUIRE_OUT_PAIRS(out, __VA_ARGS__),           \
+     OFFLESS_PRIV_REQUIRE_OF(                                                                     \
+         out,                                                                                     \
+         OFFLESS_PRIV_ACCEPTS((out)->data, pointer) || OFFLESS_PRIV_IS_RAW((out)->data, pointer), \
+         "offless: the element types must match, and a const one cannot become writable"),        \
+     OFFLESS_PRIV_STORE(out, OFFLESS_PRIV_NULL,                                                   \
+                        offless_priv_wrap(OFFLESS_PRIV_BLANK(*(out)), OFFLESS_PRIV_CODE(*(out)),  \
+                                          OFFLESS_PRIV_ALIGNMENT(out), pointer, pitch,            \
+                                          OFFLESS_PRIV_INDICES(__VA_ARGS__))))
 
 #endif

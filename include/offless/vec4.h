@@ -39,13 +39,7 @@ typedef struct __attribute__((aligned(8))) offless_vec2 {
  * OFFLESS_CONVERT. Refused with OFFLESS_ERROR_STRIDE unless that dimension's floats are adjacent,
  * OFFLESS_ERROR_ALIGNMENT unless every row is aligned, and OFFLESS_ERROR_SHAPE if some are left
  * over. */
-#define OFFLESS_VIEW_VECTORS(out, a)                                                              \
-    OFFLESS_PRIV_STATUS(                                                                          \
-        OFFLESS_PRIV_REQUIRE_ARRAY(out), OFFLESS_PRIV_REQUIRE_RANK(out, a),                       \
-        OFFLESS_PRIV_REQUIRE_VECTORS(out, a),                                                     \
-        OFFLESS_PRIV_STORE(out, OFFLESS_PRIV_NULL,                                                \
-                           offless_priv_view_vectors(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_CODE(a), \
-                                                     sizeof *(out)->data)))
+#define OFFLESS_VIEW_VECTORS(out, a) OFFLESS_PRIV_INTO(OFFLESS_PRIV_VIEW_VECTORS_TO, out, a)
 
 /* The functions take values in C and const references in C++. nvcc reads a vector passed by value
  * as one 16-byte whole, and then cannot keep it in registers across stores to its components. */
@@ -130,9 +124,18 @@ OFFLESS_PRIV_PUBLIC offless_vec2 offless_vec2_from(const float2 &v)
 
 /* ---- Private from here on. ---- */
 
+#define OFFLESS_PRIV_VIEW_VECTORS_TO(out, a)                                 \
+    (OFFLESS_PRIV_REQUIRE_ARRAY(out), OFFLESS_PRIV_REQUIRE_RANK(out, a),     \
+     OFFLESS_PRIV_REQUIRE_VECTORS(out, a),                                   \
+     OFFLESS_PRIV_STORE(out, OFFLESS_PRIV_NULL,                              \
+                        offless_priv_view_vectors(OFFLESS_PRIV_WHOLE(a),     \
+                                                  OFFLESS_PRIV_VIEW_CODE(a), \
+                                                  sizeof *(out)->data)))
+
 #define OFFLESS_PRIV_HOLDS(a, type) (OFFLESS_PRIV_TYPE((a).data) == (type))
 #define OFFLESS_PRIV_REQUIRE_VECTORS(out, a)                                          \
-    OFFLESS_PRIV_REQUIRE(                                                             \
+    OFFLESS_PRIV_REQUIRE_OF(                                                          \
+        out,                                                                          \
         OFFLESS_PRIV_HOLDS(a, OFFLESS_FLOAT) &&                                       \
             (OFFLESS_PRIV_HOLDS(*(out), OFFLESS_VEC4) ||                              \
              OFFLESS_PRIV_HOLDS(*(out), OFFLESS_VEC2)) &&                             \

@@ -5,7 +5,7 @@
 # errors COMPILER STATEMENT [PARAMETER] [BODY]
 errors() {
     cat >"$work/mistake.c" <<END
-#include <offless/offless.h>
+#include <offless/liboffless.h>
 OFFLESS_ARRAY(cube, double, OFFLESS_ANY, OFFLESS_ANY, OFFLESS_FROM(1));
 OFFLESS_ARRAY(const_cube, const double, OFFLESS_ANY, OFFLESS_ANY, OFFLESS_FROM(1));
 #if $([ -n "${3:-}" ] && echo 1 || echo 0)
@@ -48,6 +48,13 @@ a pointer as a region|(void)OFFLESS_REGION(p)|||must be an array
 a loop over a pointer|OFFLESS_FOR (j, p, 0) {}|||must be an array
 a grid loop over a region|OFFLESS_GRID_FOR (r, x, y, z) {}|||must be an array
 a slice of a pointer|(void)OFFLESS_SLICE(&a, p, 1, 2, 1, 2, 1, 2)|||must be an array
+an index fixed in a pointer|(void)OFFLESS_FIX(&a, p, 1, 2)|||must be an array
+a section of a region|(void)OFFLESS_SECTION(&a, r, 1, 2, 1, 1, 2, 1, 1, 2, 1)|||must be an array
+a pointer as a destination|(void)OFFLESS_WRAP(&p, p, 1, 2, 1, 2, 1, 2)|||destination must be the address
+a region as a destination|(void)OFFLESS_CONVERT(&r, a)|||destination must be the address
+a descriptor without its &|(void)OFFLESS_DESCRIBE(a, (offless_bounds *)0, a)|||destination must be the address
+an array for a descriptor|(void)OFFLESS_DESCRIBE(&a, (offless_bounds *)0, a)|||must be a descriptor
+freeing without the &|(void)OFFLESS_FREE(a)|||destination must be the address
 too many indices|OFFLESS_AT(a, i, i, i, i) = 0|||number of indices
 a kernel's reach of the wrong length||OFFLESS_IN(cube, u, OFFLESS_REACH(1, 2))||the reach of u
 END
@@ -56,6 +63,7 @@ END
 [ -z "$NVCC" ] || compilers+=("$NVCC -x cu -std=c++17 -cuda -o $work/out")
 try <<'END'
 a pointer for an array|OFFLESS_AT(p, i, i, i) = 0|||must be an array
+allocating without the &|(void)OFFLESS_NEW(a, OFFLESS_HOST, 1, 2, 1, 2, 1, 2)|||destination must be the address
 too few indices|OFFLESS_AT(a, i, i) = 0|||number of indices
 a floating index|OFFLESS_AT(a, i, i, 0.5) = 0|||must be an integer
 a write to a const array|OFFLESS_AT(c, i, i, i) = 0|||read-only|modifiable

@@ -164,6 +164,8 @@
 #define OFFLESS_PRIV_WRONG_COUNT "offless: the number of indices must equal the array's rank"
 #define OFFLESS_PRIV_NOT_VIEW \
     "offless: this must be an array or a descriptor, not a pointer or a region"
+#define OFFLESS_PRIV_NOT_OUT \
+    "offless: the destination must be the address of an array or a descriptor, such as &a"
 #define OFFLESS_PRIV_WRONG_DIMENSION "offless: the dimension must be in 0 .. rank - 1"
 #define OFFLESS_PRIV_NOT_WHOLE \
     "offless: SoA and AoSoA have no whole elements: use the macros in record.h"
@@ -178,7 +180,8 @@ typedef struct offless_priv_form {
  *
  * A macro that is given a pointer or a region says so once, with OFFLESS_PRIV_REQUIRE_VIEW, and
  * goes on with OFFLESS_PRIV_VIEW(a). That is `a` itself or, for a mistake, an offless_priv_no_view,
- * from which no further errors follow. */
+ * from which no further errors follow. OFFLESS_PRIV_OUT(out) is the same for a destination, which
+ * is the address of a view. */
 #define OFFLESS_PRIV_MISTAKEN_CODE 1U
 #ifdef __cplusplus
 extern "C++" {
@@ -204,7 +207,14 @@ offless_priv_tag_of(const Given &)
 {
     return nullptr;
 }
+template <class View, class = typename View::offless_priv_tag>
+OFFLESS_PRIV_METHOD View *offless_priv_out(View *out, int)
+{
+    return out;
 }
+template <class Given> offless_priv_no_view *offless_priv_out(const Given &, long);
+}
+#define OFFLESS_PRIV_OUT(out) offless_priv_out(out, 0)
 #define OFFLESS_PRIV_TAG(a) offless_priv_tag_of(a)
 #define OFFLESS_PRIV_VIEW(a) offless_priv_as_view(a)
 #define OFFLESS_PRIV_VIEW_TYPE(type) offless_priv_view_of<type>
@@ -215,6 +225,10 @@ offless_priv_tag_of(const Given &)
 #define OFFLESS_PRIV_IS_VIEW(a) /* 12 is the class of structs. */ \
     _Generic(a, offless_region: 0, default: __builtin_classify_type(a) == 12)
 /* clang-format on */
+#define OFFLESS_PRIV_OUT(out) /* 5 is the class of pointers. */                                   \
+    __builtin_choose_expr(                                                                        \
+        OFFLESS_PRIV_IS_VIEW(*__builtin_choose_expr(__builtin_classify_type(out) == 5, out, "")), \
+        out, (offless_priv_no_view *)0)
 #define OFFLESS_PRIV_VIEW(a) \
     __builtin_choose_expr(OFFLESS_PRIV_IS_VIEW(a), a, *(offless_priv_no_view *)0)
 #define OFFLESS_PRIV_VIEW_TYPE(type) __typeof__(OFFLESS_PRIV_VIEW(*(type *)0))
@@ -222,6 +236,7 @@ offless_priv_tag_of(const Given &)
     OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_IS_VIEW(a), OFFLESS_PRIV_NOT_VIEW)
 #endif
 #define OFFLESS_PRIV_VIEW_CODE(a) OFFLESS_PRIV_CODE(OFFLESS_PRIV_VIEW(a))
+#define OFFLESS_PRIV_RANK_OF(a) OFFLESS_PRIV_RANK(OFFLESS_PRIV_VIEW_CODE(a))
 #define OFFLESS_PRIV_IS_MISTAKEN(a) (OFFLESS_PRIV_VIEW_CODE(a) == OFFLESS_PRIV_MISTAKEN_CODE)
 #define OFFLESS_PRIV_CODE(a) OFFLESS_PRIV_CODE_IN(OFFLESS_PRIV_TAG(a))
 #define OFFLESS_PRIV_INDEX_TYPE(a) \

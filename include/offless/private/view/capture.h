@@ -22,12 +22,21 @@
 OFFLESS_PRIV_DECLARE_ARRAY(offless_priv_no_view, int, OFFLESS_PRIV_MISTAKEN_CODE, ,
                            OFFLESS_PRIV_UNUSED);
 
+/* A macro with a destination: f(out, ...) is a list of assertions and then the call. It may take
+ * `out` to point at a view. After a mistake in that, OFFLESS_PRIV_REQUIRE_OF asserts nothing. */
+#define OFFLESS_PRIV_INTO(f, out, ...) OFFLESS_PRIV_INTO_VIEW(f, OFFLESS_PRIV_OUT(out), __VA_ARGS__)
+#define OFFLESS_PRIV_INTO_VIEW(f, out, ...)                                                       \
+    OFFLESS_PRIV_STATUS(OFFLESS_PRIV_REQUIRE(!OFFLESS_PRIV_IS_NO_OUT(out), OFFLESS_PRIV_NOT_OUT), \
+                        f(out, __VA_ARGS__))
+#define OFFLESS_PRIV_IS_NO_OUT(out) (OFFLESS_PRIV_CODE(*(out)) == OFFLESS_PRIV_MISTAKEN_CODE)
+#define OFFLESS_PRIV_REQUIRE_OF(out, condition, text) \
+    OFFLESS_PRIV_REQUIRE((condition) || OFFLESS_PRIV_IS_NO_OUT(out), text)
+
 /* What every operation asks of the arrays it is given. */
-#define OFFLESS_PRIV_REQUIRE_ARRAY(out)                                              \
-    (OFFLESS_PRIV_REQUIRE_VIEW(*(out)),                                              \
-     OFFLESS_PRIV_REQUIRE(                                                           \
-         !OFFLESS_PRIV_HAS(OFFLESS_PRIV_VIEW_CODE(*(out)), OFFLESS_PRIV_DESCRIPTOR), \
-         "offless: a descriptor needs a place for its bounds: use OFFLESS_DESCRIBE"))
+#define OFFLESS_PRIV_REQUIRE_ARRAY(out)                                        \
+    OFFLESS_PRIV_REQUIRE(                                                      \
+        !OFFLESS_PRIV_HAS(OFFLESS_PRIV_CODE(*(out)), OFFLESS_PRIV_DESCRIPTOR), \
+        "offless: a descriptor needs a place for its bounds: use OFFLESS_DESCRIBE")
 #define OFFLESS_PRIV_REQUIRE_WHOLE(a)                                        \
     (OFFLESS_PRIV_REQUIRE_VIEW(a),                                           \
      OFFLESS_PRIV_REQUIRE(!OFFLESS_PRIV_IS_SPLIT(OFFLESS_PRIV_VIEW_CODE(a)), \
@@ -36,24 +45,31 @@ OFFLESS_PRIV_DECLARE_ARRAY(offless_priv_no_view, int, OFFLESS_PRIV_MISTAKEN_CODE
     OFFLESS_PRIV_REQUIRE(                                        \
         OFFLESS_PRIV_COPIES_AS_BYTES(OFFLESS_PRIV_VIEW(a).data), \
         "offless: these elements cannot be copied as bytes (see offless_copies_as_bytes)")
-#define OFFLESS_PRIV_REQUIRE_ELEMENTS(out, a)                                                    \
-    (OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_LANES(OFFLESS_PRIV_CODE(*(out))) ==                       \
-                              OFFLESS_PRIV_LANES(OFFLESS_PRIV_VIEW_CODE(a)),                     \
-                          "offless: a view cannot change the layout: use OFFLESS_COPY_RECORDS"), \
-     OFFLESS_PRIV_REQUIRE(                                                                       \
-         OFFLESS_PRIV_ACCEPTS((out)->data, OFFLESS_PRIV_VIEW(a).data) ||                         \
-             OFFLESS_PRIV_IS_MISTAKEN(a),                                                        \
+#define OFFLESS_PRIV_REQUIRE_ELEMENTS(out, a)                                   \
+    (OFFLESS_PRIV_REQUIRE_OF(                                                   \
+         out,                                                                   \
+         OFFLESS_PRIV_LANES(OFFLESS_PRIV_CODE(*(out))) ==                       \
+             OFFLESS_PRIV_LANES(OFFLESS_PRIV_VIEW_CODE(a)),                     \
+         "offless: a view cannot change the layout: use OFFLESS_COPY_RECORDS"), \
+     OFFLESS_PRIV_REQUIRE_OF(                                                   \
+         out,                                                                   \
+         OFFLESS_PRIV_ACCEPTS((out)->data, OFFLESS_PRIV_VIEW(a).data) ||        \
+             OFFLESS_PRIV_IS_MISTAKEN(a),                                       \
          "offless: the element types must match, and a const one cannot become writable"))
-#define OFFLESS_PRIV_REQUIRE_RANK(out, a)                                         \
-    (OFFLESS_PRIV_REQUIRE_VIEW(*(out)), OFFLESS_PRIV_REQUIRE_VIEW(a),             \
-     OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_RANK(OFFLESS_PRIV_VIEW_CODE(*(out))) ==    \
-                                  OFFLESS_PRIV_RANK(OFFLESS_PRIV_VIEW_CODE(a)) || \
-                              OFFLESS_PRIV_IS_MISTAKEN(a),                        \
-                          "offless: the ranks must match"))
-#define OFFLESS_PRIV_REQUIRE_PAIRS(a, ...)                                           \
-    OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_COUNT(__VA_ARGS__) ==                          \
-                                 2 * OFFLESS_PRIV_RANK(OFFLESS_PRIV_VIEW_CODE(a)) || \
-                             OFFLESS_PRIV_IS_MISTAKEN(a),                            \
+#define OFFLESS_PRIV_REQUIRE_RANK(out, a)                                    \
+    (OFFLESS_PRIV_REQUIRE_VIEW(a),                                           \
+     OFFLESS_PRIV_REQUIRE_OF(out,                                            \
+                             OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(*(out))) == \
+                                     OFFLESS_PRIV_RANK_OF(a) ||              \
+                                 OFFLESS_PRIV_IS_MISTAKEN(a),                \
+                             "offless: the ranks must match"))
+#define OFFLESS_PRIV_REQUIRE_PAIRS(a, ...)                                                 \
+    OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_COUNT(__VA_ARGS__) == 2 * OFFLESS_PRIV_RANK_OF(a) || \
+                             OFFLESS_PRIV_IS_MISTAKEN(a),                                  \
                          "offless: give a first and a last bound for each dimension")
+#define OFFLESS_PRIV_REQUIRE_OUT_PAIRS(out, ...)                                                  \
+    OFFLESS_PRIV_REQUIRE_OF(                                                                      \
+        out, OFFLESS_PRIV_COUNT(__VA_ARGS__) == 2 * OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(*(out))), \
+        "offless: give a first and a last bound for each dimension")
 
 #endif
