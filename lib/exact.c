@@ -155,13 +155,10 @@ static offless_status host_can_read(const char *who, const offless_exact *total)
 
 double offless_exact_value(const offless_exact *total)
 {
-    double value = NAN;
-    if (host_can_read(__func__, total) == OFFLESS_OK) {
-        offless_exact spare = *total;
-        const uint64_t bits = offless_priv_exact_round(spare.offless_priv_word);
-        memcpy(&value, &bits, sizeof value);
-    }
-    return value;
+    if (host_can_read(__func__, total) != OFFLESS_OK)
+        return NAN;
+    offless_exact spare = *total;
+    return offless_priv_double_of_bits(offless_priv_exact_round(spare.offless_priv_word));
 }
 
 offless_status offless_priv_exact_settle(const char *who, offless_exact *total)

@@ -142,8 +142,7 @@ INLINED void add_block(int64_t *word, const loose_double *x, int digits)
 INLINED double upper_half(double x)
 {
     const uint64_t bits = (offless_priv_bits_of_double(x) + (UINT64_C(1) << 26)) >> 27 << 27;
-    memcpy(&x, &bits, sizeof x);
-    return x;
+    return offless_priv_double_of_bits(bits);
 }
 
 /* A product of doubles is the rounded one plus an error, which Dekker's method finds exactly. */

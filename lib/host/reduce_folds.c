@@ -50,7 +50,7 @@ OFFLESS_PRIV_INLINE uint64_t plus_uint64_t(uint64_t total, uint64_t term)
 
 OFFLESS_PRIV_INLINE uint64_t plus_double(uint64_t total, double term)
 {
-    return offless_priv_bits_of_double(offless_priv_real_of(total) + term);
+    return offless_priv_bits_of_double(offless_priv_double_of_bits(total) + term);
 }
 
 /* Declares sums[step], and adds each `term`, an expression of i < length, to sums[i % step]. */
@@ -278,13 +278,13 @@ OFFLESS_PRIV_INLINE double modulus(double re, double im)
     DEFINE_READ(read_##type, T, double, x) DEFINE_COMPLEX_SUMS(type) \
     DEFINE_DISTANCE(type, modulus(APART(type, 2 * i), APART(type, 2 * i + 1)))
 #define DEFINE_VECTOR(type, T)
-#define DEFINE_EXTENDED(type, T)                              \
-    DEFINE_READ(read_##type, T, T, x)                         \
-    FOLD(equal_##type)                                        \
-    {                                                         \
-        EACH (i, count)                                       \
+#define DEFINE_EXTENDED(type, T)                               \
+    DEFINE_READ(read_##type, T, T, x)                          \
+    FOLD(equal_##type)                                         \
+    {                                                          \
+        EACH (i, count)                                        \
             t.total &= read_##type(a, i) == read_##type(b, i); \
-        return t;                                             \
+        return t;                                              \
     }
 #define DEFINE(type, number, family, size, part, parts, name) DEFINE_##family(type, part)
 OFFLESS_PRIV_TYPES(DEFINE)

@@ -36,8 +36,7 @@ ALWAYS_INLINE void by_kind(unit_run run, step_kind kind, uint64_t value, unsigne
 
 static void each_long_double(unit_run run, step_kind kind, uint64_t bits)
 {
-    double value = 0;
-    memcpy(&value, &bits, sizeof value);
+    const double value = offless_priv_double_of_bits(bits);
     for (int64_t i = 0; i < run.length; i++) {
         long double *const to = (long double *)(run.data[0] + i * run.stride[0]);
         const long double *const from = (const long double *)(run.data[1] + i * run.stride[1]);

@@ -64,7 +64,7 @@ OFFLESS_PRIV_INLINE void offless_priv_settle(const offless_priv_tally *tally,
                               ? total.value
                               : offless_priv_extreme_of(total.value, tally->role, tally->type);
     if (tally->type == OFFLESS_FLOAT)
-        *(float *)tally->result = (float)offless_priv_real_of(bits);
+        *(float *)tally->result = (float)offless_priv_double_of_bits(bits);
     else if (tally->type == OFFLESS_BOOL)
         *(bool *)tally->result = bits != 0;
     else

@@ -122,7 +122,8 @@ OFFLESS_PRIV_INLINE double offless_priv_safe_scale(double re, double im)
 
 OFFLESS_PRIV_INLINE uint64_t offless_priv_add_reals(uint64_t a, uint64_t b)
 {
-    return offless_priv_bits_of_double(offless_priv_real_of(a) + offless_priv_real_of(b));
+    return offless_priv_bits_of_double(offless_priv_double_of_bits(a) +
+                                       offless_priv_double_of_bits(b));
 }
 
 typedef enum offless_priv_merging { ADD_INTEGERS, ADD_REALS, KEEP_LEAST } offless_priv_merging;
@@ -185,9 +186,9 @@ OFFLESS_PRIV_INLINE offless_priv_score offless_priv_merge(offless_priv_merging h
 OFFLESS_PRIV_INLINE uint64_t offless_priv_sum_as(offless_type type, uint64_t total)
 {
     if (type == OFFLESS_FLOAT)
-        return offless_priv_bits_of_float((float)offless_priv_real_of(total));
+        return offless_priv_bits_of_float((float)offless_priv_double_of_bits(total));
     if (type == OFFLESS_HALF || type == OFFLESS_BFLOAT16)
-        return offless_priv_float16_of_double(type, offless_priv_real_of(total));
+        return offless_priv_float16_of_double(type, offless_priv_double_of_bits(total));
     return type == OFFLESS_BOOL ? total != 0 : total;
 }
 

@@ -7,6 +7,7 @@
 #ifndef OFFLESS_PRIV_KERNEL_TOTAL_H
 #define OFFLESS_PRIV_KERNEL_TOTAL_H
 
+#include "../type/bits.h"
 #include "interface.h"
 
 typedef struct offless_priv_partial {
@@ -21,28 +22,6 @@ typedef struct offless_priv_partial {
 #define OFFLESS_PRIV_IS_PLACED(role) ((role) >= OFFLESS_PRIV_ROLE_MIN_AT)
 #define OFFLESS_PRIV_IS_MAX(role) \
     ((role) == OFFLESS_PRIV_ROLE_MAX || (role) == OFFLESS_PRIV_ROLE_MAX_AT)
-
-OFFLESS_PRIV_INLINE uint64_t offless_priv_bits_of(double x)
-{
-#ifdef OFFLESS_PRIV_DEVICE
-    return (uint64_t)__double_as_longlong(x);
-#else
-    uint64_t bits = 0;
-    __builtin_memcpy(&bits, &x, sizeof bits);
-    return bits;
-#endif
-}
-
-OFFLESS_PRIV_INLINE double offless_priv_real_of(uint64_t bits)
-{
-#ifdef OFFLESS_PRIV_DEVICE
-    return __longlong_as_double((long long)bits);
-#else
-    double x = 0;
-    __builtin_memcpy(&x, &bits, sizeof x);
-    return x;
-#endif
-}
 
 OFFLESS_PRIV_INLINE offless_priv_partial offless_priv_no_total(int role)
 {
@@ -77,7 +56,8 @@ OFFLESS_PRIV_INLINE void offless_priv_fold(uint64_t *value, uint64_t *ordinal, u
     const uint64_t held = *value;
     if (role == OFFLESS_PRIV_ROLE_SUM) {
         *value = OFFLESS_PRIV_IS_REAL(type)
-                     ? offless_priv_bits_of(offless_priv_real_of(held) + offless_priv_real_of(next))
+                     ? offless_priv_bits_of_double(offless_priv_double_of_bits(held) +
+                                                   offless_priv_double_of_bits(next))
                      : held + next;
     } else if (OFFLESS_PRIV_IS_PLACED(role)) {
         const uint64_t place = *ordinal;
@@ -110,17 +90,17 @@ OFFLESS_PRIV_INLINE offless_priv_feeder offless_priv_feeder_of(uint64_t *totals,
     OFFLESS_PRIV_FEED(offless_priv_feeder_##name, offless_priv_sort_##name,                        \
                       (int)(sizeof *offless_priv_sort_##name / sizeof **offless_priv_sort_##name), \
                       OFFLESS_PRIV_TYPE(*offless_priv_sort_##name), number)
-#define OFFLESS_PRIV_FEED(feeder, sort, role, type, number)                            \
-    do {                                                                               \
-        const __typeof__(**sort) offless_priv_fed = number;                            \
-        OFFLESS_PRIV_UNLESS_PLAIN(feeder, offless_priv_fed, role, type)                \
-        offless_priv_fold(                                                             \
-            feeder.value, feeder.ordinal,                                              \
-            offless_priv_value_of(OFFLESS_PRIV_IS_REAL(type)                           \
-                                      ? offless_priv_bits_of((double)offless_priv_fed) \
-                                      : (uint64_t)offless_priv_fed,                    \
-                                  role, type),                                         \
-            feeder.here, role, type);                                                  \
+#define OFFLESS_PRIV_FEED(feeder, sort, role, type, number)                                   \
+    do {                                                                                      \
+        const __typeof__(**sort) offless_priv_fed = number;                                   \
+        OFFLESS_PRIV_UNLESS_PLAIN(feeder, offless_priv_fed, role, type)                       \
+        offless_priv_fold(                                                                    \
+            feeder.value, feeder.ordinal,                                                     \
+            offless_priv_value_of(OFFLESS_PRIV_IS_REAL(type)                                  \
+                                      ? offless_priv_bits_of_double((double)offless_priv_fed) \
+                                      : (uint64_t)offless_priv_fed,                           \
+                                  role, type),                                                \
+            feeder.here, role, type);                                                         \
     } while (0)
 
 /* A GPU's thread keeps a *plain* total, an extreme of reals with no location, as a number until its
@@ -159,8 +139,8 @@ static __device__ __forceinline__ void offless_priv_feed_plain(offless_priv_feed
 #endif
         *to.value = __float_as_uint(held);
     } else {
-        const double held = offless_priv_real_of(*to.value);
-        *to.value = offless_priv_bits_of(is_max ? fmax(held, wide) : fmin(held, wide));
+        const double held = offless_priv_double_of_bits(*to.value);
+        *to.value = offless_priv_bits_of_double(is_max ? fmax(held, wide) : fmin(held, wide));
         *to.ordinal = (*to.ordinal != 0) | (wide != wide);
     }
 }
@@ -172,7 +152,9 @@ static __device__ __forceinline__ offless_priv_partial offless_priv_open_total(i
         return offless_priv_no_total(role);
     const float infinity = __builtin_huge_valf();
     const float none = role == OFFLESS_PRIV_ROLE_MAX ? -infinity : infinity;
-    return {type == OFFLESS_FLOAT ? __float_as_uint(none) : offless_priv_bits_of((double)none), 0};
+    return {type == OFFLESS_FLOAT ? __float_as_uint(none)
+                                  : offless_priv_bits_of_double((double)none),
+            0};
 }
 
 static __device__ __forceinline__ offless_priv_partial
@@ -181,8 +163,8 @@ offless_priv_close_total(offless_priv_partial kept, int role, int type)
     if (!OFFLESS_PRIV_IS_PLAIN(role, type))
         return kept;
     const double number = type == OFFLESS_FLOAT ? (double)__uint_as_float((uint32_t)kept.value)
-                                                : offless_priv_real_of(kept.value);
-    const uint64_t key = offless_priv_value_of(offless_priv_bits_of(number), role, type);
+                                                : offless_priv_double_of_bits(kept.value);
+    const uint64_t key = offless_priv_value_of(offless_priv_bits_of_double(number), role, type);
     return {kept.ordinal != 0 ? OFFLESS_PRIV_SIGN_BIT : key, OFFLESS_PRIV_NOWHERE};
 }
 

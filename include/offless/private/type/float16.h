@@ -4,6 +4,7 @@
 #define OFFLESS_PRIV_FLOAT16_H
 
 #include "../../types.h"
+#include "bits.h"
 
 /* What every NaN becomes, as in the GPU's own conversions. */
 #define OFFLESS_PRIV_FLOAT16_NAN 0x7fffU
@@ -11,39 +12,6 @@
 OFFLESS_PRIV_INLINE unsigned offless_priv_float16_infinity(offless_type type)
 {
     return type == OFFLESS_HALF ? 0x7c00U : 0x7f80U;
-}
-
-OFFLESS_PRIV_INLINE float offless_priv_float_of_bits(uint32_t bits)
-{
-#ifdef OFFLESS_PRIV_DEVICE
-    return __uint_as_float(bits);
-#else
-    float value = 0;
-    __builtin_memcpy(&value, &bits, sizeof value);
-    return value;
-#endif
-}
-
-OFFLESS_PRIV_INLINE uint32_t offless_priv_bits_of_float(float value)
-{
-#ifdef OFFLESS_PRIV_DEVICE
-    return __float_as_uint(value);
-#else
-    uint32_t bits = 0;
-    __builtin_memcpy(&bits, &value, sizeof bits);
-    return bits;
-#endif
-}
-
-OFFLESS_PRIV_INLINE uint64_t offless_priv_bits_of_double(double value)
-{
-#ifdef OFFLESS_PRIV_DEVICE
-    return (uint64_t)__double_as_longlong(value);
-#else
-    uint64_t bits = 0;
-    __builtin_memcpy(&bits, &value, sizeof bits);
-    return bits;
-#endif
 }
 
 /* Exact, so it also serves for a double. */
