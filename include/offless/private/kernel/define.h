@@ -1,6 +1,7 @@
 /* Private: what OFFLESS_KERNEL defines. For a kernel `relax`, in order:
  *
  *   relax_offless_priv_arguments   a struct of its arguments, with its index type and constants
+ *   relax_offless_priv_described   a table of its arrays
  *   relax_offless_priv_body        declared here, and defined by the user's braces at the end
  *   relax_offless_priv_point       hands one point's indices and parameters to the body
  *   the loops over the points      two versions for the CPU (host.h), and two for a GPU (device.h)
@@ -23,6 +24,7 @@
     typedef struct k##_offless_priv_arguments {                                         \
         OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_MEMBER_, k, __VA_ARGS__)                      \
     } k##_offless_priv_arguments;                                                       \
+    OFFLESS_PRIV_DESCRIBE_ARRAYS(k, __VA_ARGS__)                                        \
     OFFLESS_PRIV_BODY(k, indices, __VA_ARGS__);                                         \
     OFFLESS_PRIV_POINT(k, indices, __VA_ARGS__)                                         \
     OFFLESS_PRIV_STRIP(k, indices, __VA_ARGS__)                                         \
@@ -241,12 +243,21 @@
 #endif
 
 /* clang-format off */
-#define OFFLESS_PRIV_DESCRIBE_ARRAY(k, type, name, role, reach)                          \
-    {#name, offsetof(k##_offless_priv_arguments, name),                                  \
-     offsetof(k##_offless_priv_arguments, offless_priv_pairs_##name), sizeof *name.data, \
-     OFFLESS_PRIV_FORM_IN(OFFLESS_PRIV_TAG(name)), OFFLESS_PRIV_STENCIL reach, role},
+#define OFFLESS_PRIV_DESCRIBE_ARRAY(k, type, name, role, reach)              \
+    {#name, offsetof(k##_offless_priv_arguments, name),                      \
+     offsetof(k##_offless_priv_arguments, offless_priv_pairs_##name),        \
+     sizeof *OFFLESS_PRIV_ARGUMENT(k, name).data,                            \
+     OFFLESS_PRIV_FORM_IN(OFFLESS_PRIV_TAG(OFFLESS_PRIV_ARGUMENT(k, name))), \
+     OFFLESS_PRIV_STENCIL reach, role},
+#define OFFLESS_PRIV_ARGUMENT(k, name) ((k##_offless_priv_arguments *)OFFLESS_PRIV_NULL)->name
 #define OFFLESS_PRIV_DESCRIBE_TOTAL(k, type, name, role, reach) \
     {#name, role, OFFLESS_PRIV_TYPE(name), offsetof(k##_offless_priv_arguments, name)},
+
+#define OFFLESS_PRIV_DESCRIBE_ARRAYS(k, ...)                                                     \
+    _Pragma("GCC diagnostic push") OFFLESS_PRIV_ANY_OFFSET                                       \
+    static const offless_priv_array_parameter k##_offless_priv_described[] = {                   \
+        OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_DESCRIBE_ARRAY, k, __VA_ARGS__) OFFLESS_PRIV_ZERO}; \
+    _Pragma("GCC diagnostic pop")
 
 #define OFFLESS_PRIV_ENTRY(k, ...)                                                             \
     _Pragma("GCC diagnostic push") OFFLESS_PRIV_ANY_OFFSET                                     \
@@ -255,16 +266,13 @@
         OFFLESS_PRIV_FOR_ALL(OFFLESS_PRIV_FORMAL_, k, __VA_ARGS__)                             \
         offless_stream offless_priv_stream)                                                    \
     {                                                                                          \
-        static const offless_priv_array_parameter offless_priv_arrays[] = {                    \
-            OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_DESCRIBE_ARRAY, k, __VA_ARGS__)               \
-            OFFLESS_PRIV_ZERO};                                                                \
         static const offless_priv_total_parameter offless_priv_totals[] = {                    \
             OFFLESS_PRIV_FOR_TOTALS(OFFLESS_PRIV_DESCRIBE_TOTAL, k, __VA_ARGS__)               \
             OFFLESS_PRIV_ZERO};                                                                \
         static const offless_priv_kernel offless_priv_self = {                                 \
             #k, k##_offless_priv_rank, k##_offless_priv_wide != 0,                             \
             k##_offless_priv_column_major != 0, OFFLESS_PRIV_TILE(k),                          \
-            offless_priv_arrays, offless_priv_totals,                                          \
+            k##_offless_priv_described, offless_priv_totals,                                   \
             {k##_offless_priv_on_host_0, k##_offless_priv_on_host_apart},                      \
             OFFLESS_PRIV_SHARE, OFFLESS_PRIV_LAUNCHER(k)};                                     \
         k##_offless_priv_arguments offless_priv_a = {                                          \

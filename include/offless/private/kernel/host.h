@@ -112,7 +112,7 @@ OFFLESS_PRIV_INLINE bool offless_priv_next_plane(int64_t *position, const offles
         const offless_priv_part offless_priv_p = *offless_priv_piece;                           \
         __attribute__((unused)) const bool offless_priv_assumes = assumes;                      \
         OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_USE_DATA_##assumes, k, __VA_ARGS__)                \
-        OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_PREPARE, k, __VA_ARGS__)                           \
+        OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_PREPARE, (k, indices), __VA_ARGS__)                \
         const int64_t offless_priv_width = offless_priv_p.length[OFFLESS_PRIV_ON_LEVEL(k, 0)];  \
         const int64_t offless_priv_rows =                                                       \
             k##_offless_priv_rank > 1 ? offless_priv_p.length[OFFLESS_PRIV_ON_LEVEL(k, 1)] : 1; \

@@ -173,6 +173,6 @@ using offless_priv_value_in_body =
 #define OFFLESS_PRIV_KEEP_ARRAY(k, type, name, role, reach) \
     const auto offless_priv_kept_##name = OFFLESS_PRIV_ARRAY_FOR_BODY(k, type, name, role, reach);
 #define OFFLESS_PRIV_KEPT(name) offless_priv_kept_##name
-#define OFFLESS_PRIV_PREPARE(k, type, name, role, reach)
+#define OFFLESS_PRIV_PREPARE(context, type, name, role, reach)
 
 #endif
