@@ -1,5 +1,6 @@
-/* Running a user's kernel on the CPU. The range is cut into parts that depend on it alone, and
- * their totals are folded in order, so the number of threads never changes a result. */
+/* Running a user's kernel on the CPU. With reductions, the range is cut into parts that depend on
+ * it alone, and their totals are folded in order, so the number of threads never changes a result.
+ */
 #include "work.h"
 
 #include <alloca.h>
@@ -7,6 +8,7 @@
 
 /* Enough for the cores of a large machine to finish together. */
 #define MOST_PARTS 256
+#define PARTS_OF_A_THREAD 8
 
 /* The fewest points that repay a part, and one that has lanes to clear and fold. */
 #define PART_POINTS 512
@@ -19,12 +21,21 @@ typedef struct division {
     offless_priv_partial *totals; /* For each part, one for each reduction. */
 } division;
 
+/* Without reductions there are a few parts for each thread, which evens out their shares. */
+static int64_t parts_wanted(const offless_priv_job *job)
+{
+    if (job->tally_count != 0)
+        return job->points / PART_POINTS_WITH_LANES;
+    const int64_t most = job->points / PART_POINTS;
+    const int64_t threads = job->kernel->threads != NULL && most > 1 ? job->kernel->threads() : 1;
+    const int64_t enough = threads > 1 ? PARTS_OF_A_THREAD * threads : 1;
+    return most < enough ? most : enough;
+}
+
 /* Cuts the slowest levels, so that a thread's parts lie together in memory. */
 static void divide(division *out, const offless_priv_job *job)
 {
-    int64_t wanted = job->tally_count != 0        ? job->points / PART_POINTS_WITH_LANES
-                     : job->kernel->share != NULL ? job->points / PART_POINTS
-                                                  : 1;
+    int64_t wanted = parts_wanted(job);
     wanted = wanted < 1 ? 1 : wanted > MOST_PARTS ? MOST_PARTS : wanted;
     out->job = job;
     out->parts = 1;

@@ -111,7 +111,7 @@ MEMBER(offless_priv_tiling, 372, uint32_t, blocks);
 MEMBER(offless_priv_tiling, 376, uint32_t, block_threads);
 MEMBER(offless_priv_tiling, 380, uint32_t, partial_count);
 
-STRUCT(offless_priv_kernel, 72, "", 1, true, true, 1, 1, NULL, NULL, {NULL}, NULL, NULL);
+STRUCT(offless_priv_kernel, 80, "", 1, true, true, 1, 1, NULL, NULL, {NULL}, NULL, NULL, NULL);
 MEMBER(offless_priv_kernel, 12, bool, wide);
 MEMBER(offless_priv_kernel, 13, bool, column_major);
 MEMBER(offless_priv_kernel, 16, int, rows);

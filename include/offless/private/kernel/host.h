@@ -14,9 +14,11 @@ __attribute__((unused)) static void offless_priv_share(int count, void (*work)(v
     for (int n = 0; n < count; n++)
         work(context, n);
 }
-#define OFFLESS_PRIV_SHARE offless_priv_share
+/* By a name of its own, which suits the user's omp.h whether or not that is included. */
+int offless_priv_omp_threads(void) __asm__("omp_get_max_threads");
+#define OFFLESS_PRIV_SHARE offless_priv_share, offless_priv_omp_threads
 #else
-#define OFFLESS_PRIV_SHARE OFFLESS_PRIV_NULL
+#define OFFLESS_PRIV_SHARE OFFLESS_PRIV_NULL, OFFLESS_PRIV_NULL
 #endif
 
 /* Points are independent, which the version that assumes no overlap tells the vectoriser. gcc's

@@ -83,8 +83,10 @@ typedef struct offless_priv_kernel {
     const offless_priv_array_parameter *arrays;
     const offless_priv_total_parameter *totals;
     void (*on_host[2])(const void *arguments, const offless_priv_part *part, uint64_t *lanes);
-    /* Calls work(context, n) for each n below `count`, in threads. Null without OpenMP. */
+    /* Calls work(context, n) for each n below `count`, in as many threads as `threads` gives. Both
+     * are null without OpenMP. */
     void (*share)(int count, void (*work)(void *context, int n), void *context);
+    int (*threads)(void);
     /* Returns a cudaError_t. Null unless nvcc compiled the kernel. */
     int (*launch)(void *arguments, offless_priv_tiling *tiling, bool assumes,
                   offless_stream stream);
