@@ -28,6 +28,26 @@ FOLDED void assign_one(offless_type to, char *out, offless_type from, const char
     }
 }
 
+/* Between float and double, outside a batch, a branch passes a NaN for less than a selection. */
+FOLDED void assign_alone(offless_type to, char *out, offless_type from, const char *in)
+{
+    float narrow = 0;
+    double wide = 0;
+    if (to == OFFLESS_DOUBLE && from == OFFLESS_FLOAT) {
+        memcpy(&narrow, in, sizeof narrow);
+        wide = (double)narrow;
+        memcpy(out, &wide, sizeof wide);
+    } else if (to == OFFLESS_FLOAT && from == OFFLESS_DOUBLE) {
+        memcpy(&wide, in, sizeof wide);
+        narrow = (float)wide;
+        memcpy(out, &narrow, sizeof narrow);
+    } else {
+        assign_one(to, out, from, in);
+    }
+    if (__builtin_expect(narrow != narrow, 0))
+        assign_one(to, out, OFFLESS_FLOAT, (const char *)&narrow);
+}
+
 FOLDED void assign_batch(offless_type to, char *restrict out, offless_type from,
                          const char *restrict in)
 {
@@ -48,8 +68,9 @@ FOLDED void assign_rows(offless_type to, offless_type from, sheet s)
         int64_t i = 0;
         for (; contiguous && i + batch <= s.length[0]; i += batch)
             assign_batch(to, out + i * s.stride[0][0], from, in + i * s.stride[1][0]);
+#pragma GCC unroll 2
         for (; i < s.length[0]; i++)
-            assign_one(to, out + i * s.stride[0][0], from, in + i * s.stride[1][0]);
+            assign_alone(to, out + i * s.stride[0][0], from, in + i * s.stride[1][0]);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "work.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 /* The pieces aimed at; there may be four times as many. */
 #define PIECES 64
@@ -13,8 +14,10 @@
 /* So few elements are folded row by row, however short the rows. */
 #define FEW 64
 
-/* A row of this many bytes is folded where it lies. */
+/* A contiguous row of this many bytes is folded where it lies, as is one of twice LONG_ROW
+ * elements. A comparison, which would gather two, needs fewer. */
 #define IN_PLACE 256
+#define COMPARED_IN_PLACE 64
 
 /* A search looks at single elements only in a run of this many that has the key. */
 #define RUN 16
@@ -47,6 +50,45 @@ static void read_chunk(reader *in, const int64_t *at, int64_t count)
         in->b = in->reduction->operation == REDUCE_DISTANCE ? zeros : in->a;
 }
 
+/* Whether the elements of a chunk have the same bits, and none is a NaN, as is usual. */
+static inline __attribute__((always_inline)) bool
+surely_equal(const reader *in, const offless_priv_chunk *chunk, size_t size, bool has_nans)
+{
+    const offless_priv_chunks *const chunks = &in->chunks;
+    const uint64_t magnitude = in->reduction->magnitude, infinity = in->reduction->infinity;
+    const offless_priv_loop row = chunks->nest->loop[0];
+    const int64_t length = chunks->cut == 0 ? chunk->count : row.length;
+    uint64_t doubt = 0;
+    for (int64_t done = 0; done < chunk->count; done += length) {
+        const char *const a =
+            in->data[0] + chunk->at[0] + offless_priv_chunk_offset(chunks, 0, done);
+        const char *const b =
+            in->data[1] + chunk->at[1] + offless_priv_chunk_offset(chunks, 1, done);
+#pragma GCC unroll 2
+        for (int64_t i = 0; i < length; i++) {
+            uint64_t x = 0, y = 0;
+            memcpy(&x, a + i * row.stride[0], size);
+            memcpy(&y, b + i * row.stride[1], size);
+            doubt |= (x ^ y) | (has_nans ? (infinity - (x & magnitude)) & ~magnitude : 0);
+        }
+    }
+    return doubt == 0;
+}
+
+/* Large elements that lie apart are compared in less time than they are gathered. */
+static bool needs_no_fold(const reader *in, const offless_priv_chunk *chunk)
+{
+    const offless_priv_loop *const row = &in->chunks.nest->loop[0];
+    if (row->length < 4 || (row->stride[0] == in->size && row->stride[1] == in->size))
+        return false;
+    const bool has_nans = offless_priv_nans(in->reduction) != 0;
+    if (in->size == 8)
+        return has_nans ? surely_equal(in, chunk, 8, true) : surely_equal(in, chunk, 8, false);
+    if (in->size == 4)
+        return has_nans ? surely_equal(in, chunk, 4, true) : surely_equal(in, chunk, 4, false);
+    return false;
+}
+
 static offless_priv_score fold_chunks(reader *in)
 {
     const bool compares = in->reduction->operation == REDUCE_EQUAL;
@@ -54,9 +96,35 @@ static offless_priv_score fold_chunks(reader *in)
     offless_priv_chunk chunk;
     offless_priv_first_chunk(&chunk, &in->chunks);
     do {
+        if (compares && needs_no_fold(in, &chunk))
+            continue;
         read_chunk(in, chunk.at, chunk.count);
         score = in->fold(score, in->reduction, in->a, in->b, chunk.count);
     } while (!(compares && score.total == 0) && offless_priv_next_chunk(&chunk, &in->chunks));
+    return score;
+}
+
+/* The same where each row is a chunk that needs no gathering, with less to do between rows. */
+static offless_priv_score fold_rows(const reader *in, offless_priv_nest sheets)
+{
+    const offless_priv_reduction *const r = in->reduction;
+    const int64_t length = sheets.loop[0].length;
+    const offless_priv_loop rows = sheets.loop[1];
+    const int other = reads_b(r);
+    sheets.loop[0].length = sheets.loop[1].length = 1;
+    offless_priv_chunks walk;
+    offless_priv_chunks_of(&walk, &sheets, 1, 0);
+    offless_priv_score score = offless_priv_empty_score(r);
+    offless_priv_chunk sheet;
+    offless_priv_first_chunk(&sheet, &walk);
+    do {
+        const char *const a = in->data[0] + sheet.at[0];
+        const char *const b = in->data[other] + sheet.at[other];
+        for (int64_t row = 0; row < rows.length; row++)
+            score =
+                in->fold(score, r, a + row * rows.stride[0], b + row * rows.stride[other], length);
+    } while (!(r->operation == REDUCE_EQUAL && score.total == 0) &&
+             offless_priv_next_chunk(&sheet, &walk));
     return score;
 }
 
@@ -149,15 +217,21 @@ static void fold_piece(void *context, int n)
     in.fold = offless_priv_folds[r->type][r->operation];
     in.size = (int64_t)offless_priv_type_size(r->type);
     const offless_priv_loop row = piece.loop[0];
-    const bool by_rows =
-        row.stride[0] == in.size && row.stride[1] == in.size && row.length * in.size >= IN_PLACE;
+    const int64_t least = r->operation == REDUCE_EQUAL ? COMPARED_IN_PLACE : IN_PLACE;
+    const bool by_rows = row.stride[0] == in.size && row.stride[1] == in.size &&
+                         (row.length * in.size >= least || row.length >= 2 * LONG_ROW);
     const int64_t longest = j->searches ? CHUNK : 16 * CHUNK;
-    offless_priv_chunks_of(&in.chunks, &piece,
-                           !by_rows               ? CHUNK
-                           : row.length < longest ? row.length
-                                                  : longest,
-                           j->searches ? 3 : 1 + reads_b(r));
-    j->scores[n] = j->searches ? search_chunks(&in) : fold_chunks(&in);
+    if (by_rows && !j->searches && r->operation != REDUCE_DISTANCE && piece.rank > 1 &&
+        row.length <= longest) {
+        j->scores[n] = fold_rows(&in, piece);
+    } else {
+        offless_priv_chunks_of(&in.chunks, &piece,
+                               !by_rows               ? CHUNK
+                               : row.length < longest ? row.length
+                                                      : longest,
+                               j->searches ? 3 : 1 + reads_b(r));
+        j->scores[n] = j->searches ? search_chunks(&in) : fold_chunks(&in);
+    }
     if (r->operation == REDUCE_EQUAL && j->scores[n].total == 0)
         atomic_store_explicit(&j->differ, true, memory_order_relaxed);
 }

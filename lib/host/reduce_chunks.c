@@ -34,18 +34,27 @@ void offless_priv_chunks_of(offless_priv_chunks *chunks, const offless_priv_nest
     }
 }
 
+/* A row of this many elements is gathered by its stride, which spares the cache the table. */
+#define STRIDED_ROW 8
+
+/* `row` and `stride` are those of the nest's first loop, which a chunk with a table holds whole. */
 static inline __attribute__((always_inline)) void gather(char *restrict buffer, const char *first,
-                                                         const int64_t *table, int64_t stride,
-                                                         int64_t size, int64_t count)
+                                                         const int64_t *table, int64_t row,
+                                                         int64_t stride, int64_t size,
+                                                         int64_t count)
 {
-    if (table != NULL) {
+    if (table != NULL && row < STRIDED_ROW) {
 #pragma GCC unroll 4
         for (int64_t i = 0; i < count; i++)
             memcpy(buffer + i * size, first + table[i], (size_t)size);
-    } else {
+        return;
+    }
+    const int64_t length = table != NULL ? row : count;
+    for (int64_t done = 0; done < count; done += length) {
+        const char *const start = table != NULL ? first + table[done] : first;
 #pragma GCC unroll 4
-        for (int64_t i = 0; i < count; i++)
-            memcpy(buffer + i * size, first + i * stride, (size_t)size);
+        for (int64_t i = 0; i < length; i++)
+            memcpy(buffer + (done + i) * size, start + i * stride, (size_t)size);
     }
 }
 
@@ -76,11 +85,11 @@ const char *offless_priv_read_chunk(char *buffer, const char *first,
         return buffer;
     }
     switch (size) {
-    case 1: gather(buffer, first, table, stride, 1, count); break;
-    case 2: gather(buffer, first, table, stride, 2, count); break;
-    case 4: gather(buffer, first, table, stride, 4, count); break;
-    case 8: gather(buffer, first, table, stride, 8, count); break;
-    default: gather(buffer, first, table, stride, WIDEST_UNIT, count);
+    case 1: gather(buffer, first, table, length, stride, 1, count); break;
+    case 2: gather(buffer, first, table, length, stride, 2, count); break;
+    case 4: gather(buffer, first, table, length, stride, 4, count); break;
+    case 8: gather(buffer, first, table, length, stride, 8, count); break;
+    default: gather(buffer, first, table, length, stride, WIDEST_UNIT, count);
     }
     return buffer;
 }

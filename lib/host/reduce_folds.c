@@ -132,9 +132,8 @@ OFFLESS_PRIV_INLINE uint64_t plus_double(uint64_t total, double term)
     T least = (T)t.total;                                                      \
     if (count >= WIDTH) {                                                      \
         T lanes[WIDTH];                                                        \
-        EACH(lane, WIDTH)                                                      \
-        lanes[lane] = least;                                                   \
-        for (int64_t done = 0; done < count; done += WIDTH) {                  \
+        _Pragma("GCC unroll 4") EACH(i, WIDTH) lanes[i] = (key);               \
+        for (int64_t done = WIDTH; done < count; done += WIDTH) {              \
             const int64_t first = count - done < WIDTH ? count - WIDTH : done; \
             _Pragma("GCC unroll 4") EACH(lane, WIDTH)                          \
             {                                                                  \

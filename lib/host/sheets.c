@@ -5,8 +5,9 @@
 /* Both operands of a block fit the first level of the cache. */
 #define BLOCK_BYTES ((int64_t)16 << 10)
 
-/* A loop of fewer trips spends its time on starting and stopping. */
+/* A loop of fewer trips spends its time on starting and stopping, and a long one hardly any. */
 #define SHORT_LOOP 6
+#define LONG_LOOP 32
 
 /* Units of this size fill cache lines by themselves, in whatever order they are taken. */
 #define LARGE_UNIT 128
@@ -29,12 +30,14 @@ static void run_in_order(const offless_priv_plan *plan, const sheet_work *work)
     } while (offless_priv_next_row(&row, &outer));
 }
 
-/* Within a block any order suits the cache, so a short inner loop gives way to the longest. */
+/* Within a block a short inner loop gives way to a longer: the first that is long enough, since a
+ * later one stores further apart, perhaps into one set of the cache. */
 static offless_status run_block(const offless_priv_plan *block, const void *work)
 {
     offless_priv_plan plan = *block;
     int longest = 0;
-    for (int d = 1; d < plan.rank && plan.length[0] < SHORT_LOOP; d++)
+    for (int d = 1;
+         d < plan.rank && plan.length[0] < SHORT_LOOP && plan.length[longest] < LONG_LOOP; d++)
         longest = plan.length[d] > plan.length[longest] ? d : longest;
     for (int d = longest; d > 0; d--)
         offless_priv_swap_dims(&plan, d, d - 1);

@@ -1,7 +1,7 @@
 #include "steps.h"
 
 /* Elements in a stretch of a strided row: few enough that the lines they touch stay in cache. */
-#define STRETCH 32
+#define STRETCH 48
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 

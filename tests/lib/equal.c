@@ -50,7 +50,12 @@ static bool equal_with(const arena *a, offless_type type, bool doubles, double x
     }
     arena_upload(a);
     const int64_t length = (int64_t)(half / offless_type_size(type));
-    return are_equal(DENSE(a->bytes, type, length), DENSE(a->bytes + half, type, length));
+    offless_region both[] = {DENSE(a->bytes, type, length), DENSE(a->bytes + half, type, length)};
+    const bool equal = are_equal(both[0], both[1]);
+    for (int k = 0; k < 2; k++)
+        ASSERT_OK(offless_region_section(&both[k], both[k], 0, 1, length - 1, 2));
+    cr_assert_eq(are_equal(both[0], both[1]), equal, "every second element, up to the last");
+    return equal;
 }
 
 HOST_AND_DEVICE(equal, compares_floating_point_by_value)
