@@ -55,9 +55,10 @@
 
 /* How many blocks the records of `a` lie in, which has rank 1 and is not OFFLESS_STRIDED. A block
  * of AoS is one record, and one of SoA is all of them. */
-#define OFFLESS_BLOCKS(a)                                                                   \
-    (OFFLESS_PRIV_REQUIRE_BLOCKS(a), (OFFLESS_PRIV_INDEX_TYPE(a))offless_priv_count_blocks( \
-                                         OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_LANES_OF(a)))
+#define OFFLESS_BLOCKS(a)                                   \
+    (OFFLESS_PRIV_REQUIRE_BLOCKS(a),                        \
+     (OFFLESS_PRIV_INDEX_TYPE(a))offless_priv_count_blocks( \
+         OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_LANES_OF(OFFLESS_PRIV_VIEW(a))))
 
 /* Views a's records in block k, counted from 0, as an SoA array, over which a CPU's loop can be
  * vectorised. The first and last blocks may be partly filled. Indices are kept or slide, as in
@@ -66,27 +67,33 @@
 
 /* The memory that a's records lie in, as an offless_region of OFFLESS_UINT8 numbered from 0: for
  * offless_check_device, say. For a slice it takes in other records too. */
-#define OFFLESS_STORAGE(a) offless_priv_bytes(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_LANES_OF(a))
+#define OFFLESS_STORAGE(a) \
+    offless_priv_bytes(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_LANES_OF(OFFLESS_PRIV_VIEW(a)))
 
 /* ---- Private from here on. ---- */
 
-#define OFFLESS_PRIV_VIEW_FIELD_TO(out, a, field)                                                \
-    (OFFLESS_PRIV_REQUIRE_ARRAY(out), OFFLESS_PRIV_REQUIRE_WHOLE(*(out)),                        \
-     OFFLESS_PRIV_REQUIRE_RANK(out, a), OFFLESS_PRIV_REQUIRE_VIEWABLE(out, a, field),            \
-     OFFLESS_PRIV_STORE(out, OFFLESS_PRIV_NULL,                                                  \
-                        offless_priv_view_field(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_LANES_OF(a), \
-                                                OFFLESS_PRIV_FIELD_OFFSET(a, field),             \
-                                                OFFLESS_PRIV_FIELD_SIZE(a, field))))
+#define OFFLESS_PRIV_VIEW_FIELD_TO(out, a, field)                                               \
+    (OFFLESS_PRIV_REQUIRE_ARRAY(out), OFFLESS_PRIV_REQUIRE_WHOLE(*(out)),                       \
+     OFFLESS_PRIV_REQUIRE_RANK(out, a),                                                         \
+     OFFLESS_PRIV_REQUIRE_VIEWABLE(out, OFFLESS_PRIV_VIEW(a), field),                           \
+     OFFLESS_PRIV_STORE(out, OFFLESS_PRIV_NULL,                                                 \
+                        offless_priv_view_field(                                                \
+                            OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_LANES_OF(OFFLESS_PRIV_VIEW(a)), \
+                            OFFLESS_PRIV_FIELD_OFFSET(OFFLESS_PRIV_VIEW(a), field),             \
+                            OFFLESS_PRIV_FIELD_SIZE(OFFLESS_PRIV_VIEW(a), field))))
 
-#define OFFLESS_PRIV_VIEW_BLOCK_TO(out, a, k)                                                      \
-    (OFFLESS_PRIV_REQUIRE_BLOCKS(a), OFFLESS_PRIV_REQUIRE_RANK(out, a),                            \
-     OFFLESS_PRIV_REQUIRE_OF(out, OFFLESS_PRIV_IS_SOA(OFFLESS_PRIV_CODE(*(out))),                  \
-                             "offless: a block is viewed as OFFLESS_SOA"),                         \
-     OFFLESS_PRIV_REQUIRE_OF(                                                                      \
-         out, OFFLESS_PRIV_ACCEPTS(OFFLESS_PRIV_TAG(*(out))->record, OFFLESS_PRIV_TAG(a)->record), \
-         "offless: the records must match, and a const one cannot become writable"),               \
-     OFFLESS_PRIV_STORE(out, OFFLESS_PRIV_NULL,                                                    \
-                        offless_priv_view_block(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_LANES_OF(a),   \
+#define OFFLESS_PRIV_VIEW_BLOCK_TO(out, a, k)                                                \
+    (OFFLESS_PRIV_REQUIRE_BLOCKS(a), OFFLESS_PRIV_REQUIRE_RANK(out, a),                      \
+     OFFLESS_PRIV_REQUIRE_OF(out, OFFLESS_PRIV_IS_SOA(OFFLESS_PRIV_CODE(*(out))),            \
+                             "offless: a block is viewed as OFFLESS_SOA"),                   \
+     OFFLESS_PRIV_REQUIRE_OF(                                                                \
+         out,                                                                                \
+         OFFLESS_PRIV_ACCEPTS(OFFLESS_PRIV_TAG(*(out))->record,                              \
+                              OFFLESS_PRIV_TAG(OFFLESS_PRIV_VIEW(a))->record),               \
+         "offless: the records must match, and a const one cannot become writable"),         \
+     OFFLESS_PRIV_STORE(out, OFFLESS_PRIV_NULL,                                              \
+                        offless_priv_view_block(OFFLESS_PRIV_WHOLE(a),                       \
+                                                OFFLESS_PRIV_LANES_OF(OFFLESS_PRIV_VIEW(a)), \
                                                 OFFLESS_PRIV_INDEX(k).value)))
 
 #endif

@@ -126,7 +126,7 @@ OFFLESS_PRIV_PUBLIC offless_vec2 offless_vec2_from(const float2 &v)
 
 #define OFFLESS_PRIV_VIEW_VECTORS_TO(out, a)                                 \
     (OFFLESS_PRIV_REQUIRE_ARRAY(out), OFFLESS_PRIV_REQUIRE_RANK(out, a),     \
-     OFFLESS_PRIV_REQUIRE_VECTORS(out, a),                                   \
+     OFFLESS_PRIV_REQUIRE_VECTORS(out, OFFLESS_PRIV_VIEW(a)),                \
      OFFLESS_PRIV_STORE(out, OFFLESS_PRIV_NULL,                              \
                         offless_priv_view_vectors(OFFLESS_PRIV_WHOLE(a),     \
                                                   OFFLESS_PRIV_VIEW_CODE(a), \

@@ -5,6 +5,7 @@
 # errors COMPILER STATEMENT [PARAMETER] [BODY]
 errors() {
     cat >"$work/mistake.c" <<END
+#include <offless/interop/ada.h>
 #include <offless/liboffless.h>
 OFFLESS_ARRAY(cube, double, OFFLESS_ANY, OFFLESS_ANY, OFFLESS_FROM(1));
 OFFLESS_ARRAY(const_cube, const double, OFFLESS_ANY, OFFLESS_ANY, OFFLESS_FROM(1));
@@ -54,7 +55,10 @@ a pointer as a destination|(void)OFFLESS_WRAP(&p, p, 1, 2, 1, 2, 1, 2)|||destina
 a region as a destination|(void)OFFLESS_CONVERT(&r, a)|||destination must be the address
 a descriptor without its &|(void)OFFLESS_DESCRIBE(a, (offless_bounds *)0, a)|||destination must be the address
 an array for a descriptor|(void)OFFLESS_DESCRIBE(&a, (offless_bounds *)0, a)|||must be a descriptor
+an Ada array without its &|(void)OFFLESS_ADA_NEW(a, r)|||destination must be the address
 freeing without the &|(void)OFFLESS_FREE(a)|||destination must be the address
+a record of a pointer|(void)OFFLESS_GET(p, i)|||must be an array
+records copied to an address|(void)OFFLESS_COPY_RECORDS(&a, p, 0)|||must be an array
 too many indices|OFFLESS_AT(a, i, i, i, i) = 0|||number of indices
 a kernel's reach of the wrong length||OFFLESS_IN(cube, u, OFFLESS_REACH(1, 2))||the reach of u
 END

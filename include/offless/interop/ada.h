@@ -20,43 +20,55 @@
 #include <stdlib.h>
 
 /* Views an Ada array with its bounds. Unlike OFFLESS_REGION, refuses a null access value. */
-#define OFFLESS_FROM_ADA(out, fat)                                   \
-    (OFFLESS_PRIV_REQUIRE_FAT(fat), OFFLESS_PRIV_REQUIRE_BYTES(fat), \
-     offless_priv_from_ada(out, OFFLESS_PRIV_ADA_FORM(fat), OFFLESS_PRIV_ADA_POINTERS(fat)))
+#define OFFLESS_FROM_ADA(out, fat)                                                     \
+    (OFFLESS_PRIV_REQUIRE_VIEW(fat), OFFLESS_PRIV_REQUIRE_FAT(OFFLESS_PRIV_VIEW(fat)), \
+     OFFLESS_PRIV_REQUIRE_BYTES(fat),                                                  \
+     offless_priv_from_ada(out, OFFLESS_PRIV_ADA_FORM(OFFLESS_PRIV_VIEW(fat)),         \
+                           OFFLESS_PRIV_ADA_POINTERS(fat)))
 
 /* Makes the fat pointer *out for a dense region. The bounds go to `pairs`, which must outlive it.
  * Refuses what OFFLESS_VIEW does, gaps or another order (STRIDE), bounds that the index type
  * cannot hold (OVERFLOW), and too few pairs, where the compiler can count them (RANK). */
 #define OFFLESS_TO_ADA(out, pairs, region) \
-    OFFLESS_PRIV_TO_ADA(out, pairs, OFFLESS_PRIV_ADA_VIEW(out, region))
+    OFFLESS_PRIV_INTO(OFFLESS_PRIV_ADA_LEND, out, pairs, region)
 
 /* The same for a type with fixed lower bounds, `array (Integer range 0 .. <>)`, given one for each
  * dimension. Its callee ignores the stored first bound, so the region slides here. */
-#define OFFLESS_TO_ADA_FIXED(out, pairs, region, ...)                              \
-    (OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_COUNT(__VA_ARGS__) == OFFLESS_RANK(*(out)), \
-                          "offless: give a first bound for each dimension"),       \
-     OFFLESS_PRIV_TO_ADA(out, pairs,                                               \
-                         offless_priv_rebase(OFFLESS_PRIV_ADA_VIEW(out, region),   \
-                                             OFFLESS_RANK(*(out)),                 \
-                                             OFFLESS_PRIV_INDICES(__VA_ARGS__))))
+#define OFFLESS_TO_ADA_FIXED(out, pairs, region, ...) \
+    OFFLESS_PRIV_INTO(OFFLESS_PRIV_ADA_LEND_FIXED, out, pairs, region, __VA_ARGS__)
 
 /* Makes the fat pointer *out from a thin one: an access type with `Size => 64`, which points at
  * the elements of an allocation and has the bounds before them. */
-#define OFFLESS_FROM_ADA_THIN(out, thin)                                                    \
-    (OFFLESS_PRIV_REQUIRE_FAT(*(out)),                                                      \
-     OFFLESS_PRIV_REQUIRE(                                                                  \
-         OFFLESS_PRIV_ACCEPTS((out)->data, thin) || OFFLESS_PRIV_IS_RAW((out)->data, thin), \
-         "offless: the element types must match, and a const one cannot become writable"),  \
-     offless_priv_ada_thin(out, OFFLESS_PRIV_ADA_FORM(*(out)), thin))
+#define OFFLESS_FROM_ADA_THIN(out, thin) OFFLESS_PRIV_INTO(OFFLESS_PRIV_ADA_THIN, out, thin)
 
 /* Ada's `new T (like'Range)`, on the host: *out can be returned as an access value, and out->data
  * as a thin one. Ada owns the elements, which are not set, and frees them with
  * Ada.Unchecked_Deallocation. Only like's bounds matter. Refuses an alignment above malloc's. */
-#define OFFLESS_ADA_NEW(out, like)                                         \
-    (OFFLESS_PRIV_REQUIRE_FAT(*(out)), OFFLESS_PRIV_REQUIRE_BYTES(*(out)), \
-     offless_priv_ada_new(out, OFFLESS_PRIV_ADA_FORM(*(out)), like))
+#define OFFLESS_ADA_NEW(out, like) OFFLESS_PRIV_INTO(OFFLESS_PRIV_ADA_NEW, out, like)
 
 /* ---- Private from here on. ---- */
+
+#define OFFLESS_PRIV_ADA_LEND(out, pairs, region) \
+    OFFLESS_PRIV_TO_ADA(out, pairs, OFFLESS_PRIV_ADA_VIEW(out, region))
+
+#define OFFLESS_PRIV_ADA_LEND_FIXED(out, pairs, region, ...)                               \
+    (OFFLESS_PRIV_REQUIRE_OF(out, OFFLESS_PRIV_COUNT(__VA_ARGS__) == OFFLESS_RANK(*(out)), \
+                             "offless: give a first bound for each dimension"),            \
+     OFFLESS_PRIV_TO_ADA(out, pairs,                                                       \
+                         offless_priv_rebase(OFFLESS_PRIV_ADA_VIEW(out, region),           \
+                                             OFFLESS_RANK(*(out)),                         \
+                                             OFFLESS_PRIV_INDICES(__VA_ARGS__))))
+
+#define OFFLESS_PRIV_ADA_THIN(out, thin)                                                         \
+    (OFFLESS_PRIV_REQUIRE_FAT(*(out)),                                                           \
+     OFFLESS_PRIV_REQUIRE_OF(                                                                    \
+         out, OFFLESS_PRIV_ACCEPTS((out)->data, thin) || OFFLESS_PRIV_IS_RAW((out)->data, thin), \
+         "offless: the element types must match, and a const one cannot become writable"),       \
+     offless_priv_ada_thin(out, OFFLESS_PRIV_ADA_FORM(*(out)), thin))
+
+#define OFFLESS_PRIV_ADA_NEW(out, like)                                    \
+    (OFFLESS_PRIV_REQUIRE_FAT(*(out)), OFFLESS_PRIV_REQUIRE_BYTES(*(out)), \
+     offless_priv_ada_new(out, OFFLESS_PRIV_ADA_FORM(*(out)), like))
 
 /* Any descriptor, without its types. */
 typedef struct offless_priv_fat {
@@ -71,8 +83,9 @@ typedef struct offless_priv_ada_form {
     offless_region blank;
 } offless_priv_ada_form;
 
-#define OFFLESS_PRIV_REQUIRE_FAT(fat)                                                       \
-    OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_HAS(OFFLESS_PRIV_CODE(fat), OFFLESS_PRIV_DESCRIPTOR), \
+#define OFFLESS_PRIV_REQUIRE_FAT(fat)                                                         \
+    OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_HAS(OFFLESS_PRIV_CODE(fat), OFFLESS_PRIV_DESCRIPTOR) || \
+                             OFFLESS_PRIV_CODE(fat) == OFFLESS_PRIV_MISTAKEN_CODE,            \
                          "offless: an Ada array is an OFFLESS_DESCRIPTOR")
 
 #define OFFLESS_PRIV_ADA_FORM(fat)                                             \
@@ -93,14 +106,16 @@ extern "C++" template <class View> inline const void *offless_priv_address_of(co
 #define OFFLESS_PRIV_ADA_VIEW(out, region) \
     offless_priv_view(OFFLESS_PRIV_BLANK(*(out)), OFFLESS_PRIV_ALIGNMENT(out), region)
 
-#define OFFLESS_PRIV_TO_ADA(out, pairs, result)                                                   \
-    (OFFLESS_PRIV_REQUIRE_FAT(*(out)),                                                            \
-     OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_ACCEPTS((out)->bounds, pairs),                             \
-                          "offless: the bounds go in offless_bounds, or offless_wide_bounds for " \
-                          "a wide descriptor"),                                                   \
-     offless_priv_ada_outcome(                                                                    \
-         OFFLESS_PRIV_BYTES_AT(pairs) < (size_t)OFFLESS_RANK(*(out)) * sizeof *(out)->bounds      \
-             ? (offless_status)OFFLESS_ERROR_RANK                                                 \
+#define OFFLESS_PRIV_TO_ADA(out, pairs, result)                                                  \
+    (OFFLESS_PRIV_REQUIRE_FAT(*(out)),                                                           \
+     OFFLESS_PRIV_REQUIRE_OF(                                                                    \
+         out, OFFLESS_PRIV_ACCEPTS((const OFFLESS_PRIV_PAIR_OF(out) *)OFFLESS_PRIV_NULL, pairs), \
+         "offless: the bounds go in offless_bounds, or offless_wide_bounds for "                 \
+         "a wide descriptor"),                                                                   \
+     offless_priv_ada_outcome(                                                                   \
+         OFFLESS_PRIV_BYTES_AT(pairs) <                                                          \
+                 (size_t)OFFLESS_RANK(*(out)) * sizeof(OFFLESS_PRIV_PAIR_OF(out))                \
+             ? (offless_status)OFFLESS_ERROR_RANK                                                \
              : OFFLESS_PRIV_STORE(out, pairs, offless_priv_ada_not_null(result))))
 
 /* gcc warns of an ignored status only where it is the result of a call. */

@@ -22,31 +22,31 @@
     OFFLESS_PRIV_NONE_2, OFFLESS_PRIV_NONE_2, OFFLESS_PRIV_NONE_2, OFFLESS_PRIV_NONE_2
 #define OFFLESS_PRIV_PAIRS_PADDED(...) OFFLESS_PRIV_PAIRS_32(__VA_ARGS__)
 /* clang-format off */
-#define OFFLESS_PRIV_PAIRS_32(f, c, \
-    a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14, a15, a16, \
+#define OFFLESS_PRIV_PAIRS_32(f, c,                                                      \
+    a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14, a15, a16,           \
     a17, a18, a19, a20, a21, a22, a23, a24, a25, a26, a27, a28, a29, a30, a31, a32, ...) \
-    OFFLESS_PRIV_PAIR(f, c, 0, a0) OFFLESS_PRIV_PAIR(f, c, 1, a1) \
-    OFFLESS_PRIV_PAIR(f, c, 2, a2) OFFLESS_PRIV_PAIR(f, c, 3, a3) \
-    OFFLESS_PRIV_PAIR(f, c, 4, a4) OFFLESS_PRIV_PAIR(f, c, 5, a5) \
-    OFFLESS_PRIV_PAIR(f, c, 6, a6) OFFLESS_PRIV_PAIR(f, c, 7, a7) \
-    OFFLESS_PRIV_PAIR(f, c, 8, a8) OFFLESS_PRIV_PAIR(f, c, 9, a9) \
-    OFFLESS_PRIV_PAIR(f, c, 10, a10) OFFLESS_PRIV_PAIR(f, c, 11, a11) \
-    OFFLESS_PRIV_PAIR(f, c, 12, a12) OFFLESS_PRIV_PAIR(f, c, 13, a13) \
-    OFFLESS_PRIV_PAIR(f, c, 14, a14) OFFLESS_PRIV_PAIR(f, c, 15, a15) \
-    OFFLESS_PRIV_PAIR(f, c, 16, a16) OFFLESS_PRIV_PAIR(f, c, 17, a17) \
-    OFFLESS_PRIV_PAIR(f, c, 18, a18) OFFLESS_PRIV_PAIR(f, c, 19, a19) \
-    OFFLESS_PRIV_PAIR(f, c, 20, a20) OFFLESS_PRIV_PAIR(f, c, 21, a21) \
-    OFFLESS_PRIV_PAIR(f, c, 22, a22) OFFLESS_PRIV_PAIR(f, c, 23, a23) \
-    OFFLESS_PRIV_PAIR(f, c, 24, a24) OFFLESS_PRIV_PAIR(f, c, 25, a25) \
-    OFFLESS_PRIV_PAIR(f, c, 26, a26) OFFLESS_PRIV_PAIR(f, c, 27, a27) \
-    OFFLESS_PRIV_PAIR(f, c, 28, a28) OFFLESS_PRIV_PAIR(f, c, 29, a29) \
-    OFFLESS_PRIV_PAIR(f, c, 30, a30) OFFLESS_PRIV_PAIR(f, c, 31, a31) \
+    OFFLESS_PRIV_PAIR(f, c, 0, a0) OFFLESS_PRIV_PAIR(f, c, 1, a1)                        \
+    OFFLESS_PRIV_PAIR(f, c, 2, a2) OFFLESS_PRIV_PAIR(f, c, 3, a3)                        \
+    OFFLESS_PRIV_PAIR(f, c, 4, a4) OFFLESS_PRIV_PAIR(f, c, 5, a5)                        \
+    OFFLESS_PRIV_PAIR(f, c, 6, a6) OFFLESS_PRIV_PAIR(f, c, 7, a7)                        \
+    OFFLESS_PRIV_PAIR(f, c, 8, a8) OFFLESS_PRIV_PAIR(f, c, 9, a9)                        \
+    OFFLESS_PRIV_PAIR(f, c, 10, a10) OFFLESS_PRIV_PAIR(f, c, 11, a11)                    \
+    OFFLESS_PRIV_PAIR(f, c, 12, a12) OFFLESS_PRIV_PAIR(f, c, 13, a13)                    \
+    OFFLESS_PRIV_PAIR(f, c, 14, a14) OFFLESS_PRIV_PAIR(f, c, 15, a15)                    \
+    OFFLESS_PRIV_PAIR(f, c, 16, a16) OFFLESS_PRIV_PAIR(f, c, 17, a17)                    \
+    OFFLESS_PRIV_PAIR(f, c, 18, a18) OFFLESS_PRIV_PAIR(f, c, 19, a19)                    \
+    OFFLESS_PRIV_PAIR(f, c, 20, a20) OFFLESS_PRIV_PAIR(f, c, 21, a21)                    \
+    OFFLESS_PRIV_PAIR(f, c, 22, a22) OFFLESS_PRIV_PAIR(f, c, 23, a23)                    \
+    OFFLESS_PRIV_PAIR(f, c, 24, a24) OFFLESS_PRIV_PAIR(f, c, 25, a25)                    \
+    OFFLESS_PRIV_PAIR(f, c, 26, a26) OFFLESS_PRIV_PAIR(f, c, 27, a27)                    \
+    OFFLESS_PRIV_PAIR(f, c, 28, a28) OFFLESS_PRIV_PAIR(f, c, 29, a29)                    \
+    OFFLESS_PRIV_PAIR(f, c, 30, a30) OFFLESS_PRIV_PAIR(f, c, 31, a31)                    \
     OFFLESS_PRIV_PAIR(OFFLESS_PRIV_EXCESS, c, 32, a32)
 
 /* f(c, k) for each slot. */
-#define OFFLESS_PRIV_SLOTS(f, c) \
-    f(c, 0) f(c, 1) f(c, 2) f(c, 3) f(c, 4) f(c, 5) f(c, 6) f(c, 7) f(c, 8) \
-    f(c, 9) f(c, 10) f(c, 11) f(c, 12) f(c, 13) f(c, 14) f(c, 15) f(c, 16) f(c, 17) \
+#define OFFLESS_PRIV_SLOTS(f, c)                                                     \
+    f(c, 0) f(c, 1) f(c, 2) f(c, 3) f(c, 4) f(c, 5) f(c, 6) f(c, 7) f(c, 8)          \
+    f(c, 9) f(c, 10) f(c, 11) f(c, 12) f(c, 13) f(c, 14) f(c, 15) f(c, 16) f(c, 17)  \
     f(c, 18) f(c, 19) f(c, 20) f(c, 21) f(c, 22) f(c, 23) f(c, 24) f(c, 25) f(c, 26) \
     f(c, 27) f(c, 28) f(c, 29) f(c, 30) f(c, 31)
 /* clang-format on */
@@ -105,6 +105,9 @@
     char(*offless_priv_slot_##k)[1];
 #define OFFLESS_PRIV_SLOT_IN(fields, k) (sizeof *(fields)->offless_priv_slot_##k - 1)
 
+/* That of offless_priv_no_view. */
+OFFLESS_PRIV_DECLARE_RECORD(offless_priv_no_record, (int, offless_priv_none));
+
 #define OFFLESS_PRIV_DECLARE_RECORD_ARRAY(name, whole, cell, all, layout, ...)                  \
     OFFLESS_PRIV_ASSERT((layout) % (1U << 23) < 8,                                              \
                         "offless: unknown option, or lanes not in 1 .. 256");                   \
@@ -141,9 +144,11 @@ typedef struct offless_priv_slots {
      OFFLESS_PRIV_REQUIRE(                                                                 \
          OFFLESS_PRIV_ACCEPTS((out)->data, &OFFLESS_PRIV_TAG(a)->record->field),           \
          "offless: the element types must match, and a const one cannot become writable"))
-#define OFFLESS_PRIV_REQUIRE_BLOCKS(a)                                                    \
-    OFFLESS_PRIV_REQUIRE(                                                                 \
-        OFFLESS_RANK(a) == 1 && !OFFLESS_PRIV_HAS(OFFLESS_PRIV_CODE(a), OFFLESS_STRIDED), \
-        "offless: only an array of rank 1 that is not OFFLESS_STRIDED has blocks")
+#define OFFLESS_PRIV_REQUIRE_BLOCKS(a)                                      \
+    (OFFLESS_PRIV_REQUIRE_VIEW(a),                                          \
+     OFFLESS_PRIV_REQUIRE(                                                  \
+         OFFLESS_PRIV_RANK_OF(a) <= 1 &&                                    \
+             !OFFLESS_PRIV_HAS(OFFLESS_PRIV_VIEW_CODE(a), OFFLESS_STRIDED), \
+         "offless: only an array of rank 1 that is not OFFLESS_STRIDED has blocks"))
 
 #endif

@@ -17,23 +17,26 @@
 /* AoS is reached as a struct, which tells the compiler more about alignment and aliasing. */
 #define OFFLESS_PRIV_AS_STRUCT(v) ((__typeof__(v.offless_priv_tag->record))v.data + v##_offset)
 
-/* As in OFFLESS_PRIV_ADDRESS, the first of two ways keeps a compound literal alive. */
-#define OFFLESS_PRIV_FIELD(a, field, site, ...)                                      \
-    __builtin_choose_expr(                                                           \
-        OFFLESS_PRIV_HAS_LITERAL(a),                                                 \
-        (__typeof__(&OFFLESS_PRIV_TAG(a)->record->field))offless_priv_field_of(      \
-            OFFLESS_PRIV_ERASED(a), OFFLESS_PRIV_INDICES(__VA_ARGS__), site,         \
-            OFFLESS_PRIV_FIELD_OFFSET(a, field), OFFLESS_PRIV_FIELD_SIZE(a, field)), \
-        OFFLESS_PRIV_WITH(OFFLESS_PRIV_FIELD_AS, OFFLESS_PRIV_FRESH, a, field, site, __VA_ARGS__))
+/* As in OFFLESS_PRIV_ADDRESS, one of two ways keeps a compound literal alive. */
+#define OFFLESS_PRIV_FIELD(a, field, site, ...)                                                    \
+    __builtin_choose_expr(                                                                         \
+        !OFFLESS_PRIV_HAS_LITERAL(a),                                                              \
+        OFFLESS_PRIV_WITH(OFFLESS_PRIV_FIELD_AS, OFFLESS_PRIV_FRESH, a, field, site, __VA_ARGS__), \
+        OFFLESS_PRIV_FIELD_ERASED(a, OFFLESS_PRIV_VIEW(a), field, site, __VA_ARGS__))
+#define OFFLESS_PRIV_FIELD_ERASED(a, view, field, site, ...)                   \
+    (__typeof__(&OFFLESS_PRIV_TAG(view)->record->field))offless_priv_field_of( \
+        OFFLESS_PRIV_ERASED(a), OFFLESS_PRIV_INDICES(__VA_ARGS__), site,       \
+        OFFLESS_PRIV_FIELD_OFFSET(view, field), OFFLESS_PRIV_FIELD_SIZE(view, field))
 #define OFFLESS_PRIV_GET(...) \
     OFFLESS_PRIV_WITH(OFFLESS_PRIV_GET_AS, OFFLESS_PRIV_FRESH, __VA_ARGS__)
-#define OFFLESS_PRIV_SET(a, value, site, ...)                                          \
-    __builtin_choose_expr(                                                             \
-        OFFLESS_PRIV_HAS_LITERAL(value),                                               \
-        offless_priv_set_in(                                                           \
-            OFFLESS_PRIV_ERASED(a), OFFLESS_PRIV_INDICES(__VA_ARGS__), site,           \
-            OFFLESS_PRIV_SLOTS_OF(a),                                                  \
-            (const __typeof__(OFFLESS_PRIV_FIELDS(a)->offless_priv_plain)[1]){value}), \
+#define OFFLESS_PRIV_SET(a, value, site, ...)                                                     \
+    __builtin_choose_expr(                                                                        \
+        OFFLESS_PRIV_HAS_LITERAL(value),                                                          \
+        offless_priv_set_in(                                                                      \
+            OFFLESS_PRIV_ERASED(a), OFFLESS_PRIV_INDICES(__VA_ARGS__), site,                      \
+            OFFLESS_PRIV_SLOTS_OF(OFFLESS_PRIV_VIEW(a)),                                          \
+            (const __typeof__(OFFLESS_PRIV_FIELDS(OFFLESS_PRIV_VIEW(a))->offless_priv_plain)[1]){ \
+                value}),                                                                          \
         OFFLESS_PRIV_WITH(OFFLESS_PRIV_SET_AS, OFFLESS_PRIV_FRESH, a, value, site, __VA_ARGS__))
 
 #define OFFLESS_PRIV_FIELD_AS(v, a, field, site, ...)                                 \

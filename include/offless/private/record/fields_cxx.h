@@ -106,7 +106,8 @@ offless_priv_get(const View &v, offless_priv_site site, Given... x)
         return value;
     }
 }
-#define OFFLESS_PRIV_GET(a, site, ...) offless_priv_get(a, site, __VA_ARGS__)
+#define OFFLESS_PRIV_GET(a, site, ...) \
+    (OFFLESS_PRIV_REQUIRE_VIEW(a), offless_priv_get(a, site, __VA_ARGS__))
 
 template <class View, class... Given>
 OFFLESS_PRIV_METHOD void offless_priv_set(const View &v, const offless_priv_record_of<View> &value,
@@ -121,7 +122,8 @@ OFFLESS_PRIV_METHOD void offless_priv_set(const View &v, const offless_priv_reco
         offless_priv_move_all<offless_priv_fields_of<View>>(v.data, offless_priv_spot_in(v, place),
                                                             &value, {0, 1, 0});
 }
-#define OFFLESS_PRIV_SET(a, value, site, ...) offless_priv_set(a, value, site, __VA_ARGS__)
+#define OFFLESS_PRIV_SET(a, value, site, ...) \
+    (OFFLESS_PRIV_REQUIRE_VIEW(a), offless_priv_set(a, value, site, __VA_ARGS__))
 }
 
 #endif

@@ -18,9 +18,14 @@
 #include "capture_c.h"
 #endif
 
-/* What OFFLESS_PRIV_VIEW gives in place of a mistake. */
-OFFLESS_PRIV_DECLARE_ARRAY(offless_priv_no_view, int, OFFLESS_PRIV_MISTAKEN_CODE, ,
-                           OFFLESS_PRIV_UNUSED);
+/* What OFFLESS_PRIV_VIEW gives in place of a mistake. It passes for an array of records too. */
+struct offless_priv_no_record;
+struct offless_priv_no_record_offless_priv_fields;
+#define OFFLESS_PRIV_NO_RECORDS            \
+    struct offless_priv_no_record *record; \
+    struct offless_priv_no_record_offless_priv_fields *fields;
+OFFLESS_PRIV_DECLARE_ARRAY(offless_priv_no_view, int, OFFLESS_PRIV_MISTAKEN_CODE,
+                           OFFLESS_PRIV_NO_RECORDS, OFFLESS_PRIV_UNUSED);
 
 /* A macro with a destination: f(out, ...) is a list of assertions and then the call. It may take
  * `out` to point at a view. After a mistake in that, OFFLESS_PRIV_REQUIRE_OF asserts nothing. */
