@@ -13,7 +13,9 @@ OFFLESS_ARRAY(const_cube, const double, OFFLESS_ANY, OFFLESS_ANY, OFFLESS_FROM(1
 #include <offless/kernel.h>
 OFFLESS_KERNEL(relax, (i, j, k), OFFLESS_OUT(cube, out), ${3:-}) { ${4:-}; }
 #endif
-void f(cube a, const_cube c, double *p, offless_region r, int i) { $2; }
+OFFLESS_RECORD(point, (float, x));
+OFFLESS_RECORD_ARRAY(points, point, OFFLESS_SOA, OFFLESS_ANY);
+void f(points s, cube a, const_cube c, double *p, offless_region r, int i) { $2; }
 END
     ! $1 -I"$srcdir/include" "$work/mistake.c" 2>&1
 }
@@ -58,7 +60,7 @@ an array for a descriptor|(void)OFFLESS_DESCRIBE(&a, (offless_bounds *)0, a)|||m
 an Ada array without its &|(void)OFFLESS_ADA_NEW(a, r)|||destination must be the address
 freeing without the &|(void)OFFLESS_FREE(a)|||destination must be the address
 a record of a pointer|(void)OFFLESS_GET(p, i)|||must be an array
-records copied to an address|(void)OFFLESS_COPY_RECORDS(&a, p, 0)|||must be an array
+records copied to an address|(void)OFFLESS_COPY_RECORDS(&s, s, 0)|||must be an array
 too many indices|OFFLESS_AT(a, i, i, i, i) = 0|||number of indices
 a kernel's reach of the wrong length||OFFLESS_IN(cube, u, OFFLESS_REACH(1, 2))||the reach of u
 END

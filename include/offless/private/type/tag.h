@@ -212,7 +212,11 @@ OFFLESS_PRIV_METHOD View *offless_priv_out(View *out, int)
 {
     return out;
 }
-template <class Given> offless_priv_no_view *offless_priv_out(const Given &, long);
+template <class Given>
+OFFLESS_PRIV_METHOD offless_priv_no_view *offless_priv_out(const Given &, long)
+{
+    return nullptr;
+}
 }
 #define OFFLESS_PRIV_OUT(out) offless_priv_out(out, 0)
 #define OFFLESS_PRIV_TAG(a) offless_priv_tag_of(a)
