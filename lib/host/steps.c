@@ -8,6 +8,7 @@
 ALWAYS_INLINE void each_unit(unit_run run, step_kind kind, uint64_t value, unsigned number,
                              size_t size)
 {
+#pragma GCC unroll 4
     for (int64_t i = 0; i < run.length; i++) {
         char *const to = run.data[0] + i * run.stride[0];
         uint64_t result = value;
