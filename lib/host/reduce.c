@@ -219,7 +219,7 @@ static void fold_piece(void *context, int n)
     const offless_priv_loop row = piece.loop[0];
     const int64_t least = r->operation == REDUCE_EQUAL ? COMPARED_IN_PLACE : IN_PLACE;
     const bool by_rows = row.stride[0] == in.size && row.stride[1] == in.size &&
-                         (row.length * in.size >= least || row.length >= 2 * LONG_ROW);
+                         (row.length * in.size >= least || row.length / 2 >= LONG_ROW);
     const int64_t longest = j->searches ? CHUNK : 16 * CHUNK;
     if (by_rows && !j->searches && r->operation != REDUCE_DISTANCE && piece.rank > 1 &&
         row.length <= longest) {
