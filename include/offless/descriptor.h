@@ -32,22 +32,26 @@
 
 /* ---- Private from here on. ---- */
 
+/* What a descriptor *out asks of the place for its bounds: their type, and room for them all. */
 #define OFFLESS_PRIV_PAIR_OF(out) \
     OFFLESS_PRIV_PICK(OFFLESS_PRIV_CODE(*(out)), offless_bounds, offless_wide_bounds)
+#define OFFLESS_PRIV_REQUIRE_PAIRS_FIT(out, pairs)                                              \
+    OFFLESS_PRIV_REQUIRE_OF(                                                                    \
+        out, OFFLESS_PRIV_ACCEPTS((const OFFLESS_PRIV_PAIR_OF(out) *)OFFLESS_PRIV_NULL, pairs), \
+        "offless: the bounds go in offless_bounds, or offless_wide_bounds for a wide descriptor")
+#define OFFLESS_PRIV_HAS_ROOM(out, pairs) \
+    (OFFLESS_PRIV_BYTES_AT(pairs) >=      \
+     (size_t)OFFLESS_RANK(*(out)) * sizeof(OFFLESS_PRIV_PAIR_OF(out)))
+
 #define OFFLESS_PRIV_DESCRIBE_TO(out, pairs, a)                                                    \
     (OFFLESS_PRIV_REQUIRE_OF(out,                                                                  \
                              OFFLESS_PRIV_HAS(OFFLESS_PRIV_CODE(*(out)), OFFLESS_PRIV_DESCRIPTOR), \
                              "offless: the destination must be a descriptor"),                     \
-     OFFLESS_PRIV_REQUIRE_OF(                                                                      \
-         out, OFFLESS_PRIV_ACCEPTS((const OFFLESS_PRIV_PAIR_OF(out) *)OFFLESS_PRIV_NULL, pairs),   \
-         "offless: the bounds go in offless_bounds, or offless_wide_bounds for "                   \
-         "a wide descriptor"),                                                                     \
-     OFFLESS_PRIV_REQUIRE_RANK(out, a), OFFLESS_PRIV_REQUIRE_ELEMENTS(out, a),                     \
+     OFFLESS_PRIV_REQUIRE_PAIRS_FIT(out, pairs), OFFLESS_PRIV_REQUIRE_RANK(out, a),                \
+     OFFLESS_PRIV_REQUIRE_ELEMENTS(out, a),                                                        \
      OFFLESS_PRIV_STORE(                                                                           \
          out, pairs,                                                                               \
-         offless_priv_if_room(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_BYTES_AT(pairs) >=               \
-                                                         (size_t)OFFLESS_RANK(*(out)) *            \
-                                                             sizeof(OFFLESS_PRIV_PAIR_OF(out)))))
+         offless_priv_if_room(OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_HAS_ROOM(out, pairs))))
 
 OFFLESS_PRIV_INLINE offless_priv_result offless_priv_if_room(offless_priv_result result, bool room)
 {

@@ -106,16 +106,11 @@ extern "C++" template <class View> inline const void *offless_priv_address_of(co
 #define OFFLESS_PRIV_ADA_VIEW(out, region) \
     offless_priv_view(OFFLESS_PRIV_BLANK(*(out)), OFFLESS_PRIV_ALIGNMENT(out), region)
 
-#define OFFLESS_PRIV_TO_ADA(out, pairs, result)                                                  \
-    (OFFLESS_PRIV_REQUIRE_FAT(*(out)),                                                           \
-     OFFLESS_PRIV_REQUIRE_OF(                                                                    \
-         out, OFFLESS_PRIV_ACCEPTS((const OFFLESS_PRIV_PAIR_OF(out) *)OFFLESS_PRIV_NULL, pairs), \
-         "offless: the bounds go in offless_bounds, or offless_wide_bounds for "                 \
-         "a wide descriptor"),                                                                   \
-     offless_priv_ada_outcome(                                                                   \
-         OFFLESS_PRIV_BYTES_AT(pairs) <                                                          \
-                 (size_t)OFFLESS_RANK(*(out)) * sizeof(OFFLESS_PRIV_PAIR_OF(out))                \
-             ? (offless_status)OFFLESS_ERROR_RANK                                                \
+#define OFFLESS_PRIV_TO_ADA(out, pairs, result)                                    \
+    (OFFLESS_PRIV_REQUIRE_FAT(*(out)), OFFLESS_PRIV_REQUIRE_PAIRS_FIT(out, pairs), \
+     offless_priv_ada_outcome(                                                     \
+         !OFFLESS_PRIV_HAS_ROOM(out, pairs)                                        \
+             ? (offless_status)OFFLESS_ERROR_RANK                                  \
              : OFFLESS_PRIV_STORE(out, pairs, offless_priv_ada_not_null(result))))
 
 /* gcc warns of an ignored status only where it is the result of a call. */
