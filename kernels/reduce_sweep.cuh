@@ -173,7 +173,7 @@ static __device__ __forceinline__ uint64_t plus(uint64_t total, uint64_t term)
 
 static __device__ __forceinline__ uint64_t plus(uint64_t total, double term)
 {
-    return offless_priv_bits_of_double(offless_priv_double_of_bits(total) + term);
+    return offless_priv_plus(total, term);
 }
 
 /* What one load gets: an element, or 16 bytes of them. */

@@ -50,7 +50,7 @@ OFFLESS_PRIV_INLINE uint64_t plus_uint64_t(uint64_t total, uint64_t term)
 
 OFFLESS_PRIV_INLINE uint64_t plus_double(uint64_t total, double term)
 {
-    return offless_priv_bits_of_double(offless_priv_double_of_bits(total) + term);
+    return offless_priv_plus(total, term);
 }
 
 /* Declares sums[step], and adds each `term`, an expression of i < length, to sums[i % step]. */

@@ -48,4 +48,10 @@ OFFLESS_PRIV_INLINE double offless_priv_double_of_bits(uint64_t bits)
 #endif
 }
 
+/* total + term, for a total that is held as a double's bits. */
+OFFLESS_PRIV_INLINE uint64_t offless_priv_plus(uint64_t total, double term)
+{
+    return offless_priv_bits_of_double(offless_priv_double_of_bits(total) + term);
+}
+
 #endif
