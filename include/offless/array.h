@@ -71,10 +71,10 @@
 
 #define OFFLESS_PRIV_ARRAY(name, element, ...) \
     OFFLESS_PRIV_ARRAY_WITH(name, element, OFFLESS_ROW_MAJOR, __VA_ARGS__)
-#define OFFLESS_PRIV_ARRAY_WITH(name, element, options, ...)                                  \
-    OFFLESS_PRIV_ASSERT((options) >> 3 == 0, "offless: unknown option");                      \
-    OFFLESS_PRIV_DECLARE_ARRAY(name, element, OFFLESS_PRIV_MAKE_CODE(options, __VA_ARGS__), , \
-                               __VA_ARGS__)
+#define OFFLESS_PRIV_ARRAY_WITH(name, element, options, ...)                                \
+    OFFLESS_PRIV_ASSERT((options) >> 3 == 0, "offless: unknown option");                    \
+    OFFLESS_PRIV_DECLARE_ARRAY(name, element, OFFLESS_PRIV_MAKE_CODE(options, __VA_ARGS__), \
+                               OFFLESS_PRIV_NO_RECORDS, __VA_ARGS__)
 
 #define OFFLESS_PRIV_RESTRICT(local, pointer)                        \
     OFFLESS_PRIV_TYPEOF(&*(pointer)) __restrict__ local = (pointer); \

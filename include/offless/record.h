@@ -40,7 +40,7 @@
 
 /* One field of the record at these indices, as an lvalue. */
 #define OFFLESS_FIELD(a, field, ...) \
-    (*OFFLESS_PRIV_FIELD(a, field, OFFLESS_PRIV_SITE(#a), __VA_ARGS__))
+    (*OFFLESS_PRIV_FIELD(OFFLESS_PRIV_FRESH, a, field, OFFLESS_PRIV_SITE(#a), __VA_ARGS__))
 
 /* The whole record at these indices, as a value. */
 #define OFFLESS_GET(a, ...) OFFLESS_PRIV_GET(a, OFFLESS_PRIV_SITE(#a), __VA_ARGS__)
@@ -72,28 +72,31 @@
 
 /* ---- Private from here on. ---- */
 
-#define OFFLESS_PRIV_VIEW_FIELD_TO(out, a, field)                                               \
-    (OFFLESS_PRIV_REQUIRE_ARRAY(out), OFFLESS_PRIV_REQUIRE_WHOLE(*(out)),                       \
-     OFFLESS_PRIV_REQUIRE_RANK(out, a),                                                         \
-     OFFLESS_PRIV_REQUIRE_VIEWABLE(out, OFFLESS_PRIV_VIEW(a), field),                           \
-     OFFLESS_PRIV_STORE(out, OFFLESS_PRIV_NULL,                                                 \
-                        offless_priv_view_field(                                                \
-                            OFFLESS_PRIV_WHOLE(a), OFFLESS_PRIV_LANES_OF(OFFLESS_PRIV_VIEW(a)), \
-                            OFFLESS_PRIV_FIELD_OFFSET(OFFLESS_PRIV_VIEW(a), field),             \
-                            OFFLESS_PRIV_FIELD_SIZE(OFFLESS_PRIV_VIEW(a), field))))
+#define OFFLESS_PRIV_VIEW_FIELD_TO(out, a, field)                             \
+    (OFFLESS_PRIV_REQUIRE_ARRAY(out), OFFLESS_PRIV_REQUIRE_WHOLE(*(out)),     \
+     OFFLESS_PRIV_REQUIRE_RANK(out, a),                                       \
+     OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_HAS_RECORDS(OFFLESS_PRIV_VIEW(a)),     \
+                          OFFLESS_PRIV_NOT_RECORDS),                          \
+     OFFLESS_PRIV_REQUIRE_VIEWABLE(out, OFFLESS_PRIV_VIEW(a), field),         \
+     OFFLESS_PRIV_STORE(                                                      \
+         out, OFFLESS_PRIV_NULL,                                              \
+         offless_priv_view_field(OFFLESS_PRIV_WHOLE(OFFLESS_PRIV_VIEW(a)),    \
+                                 OFFLESS_PRIV_LANES_OF(OFFLESS_PRIV_VIEW(a)), \
+                                 OFFLESS_PRIV_FIELD_SLOT(OFFLESS_PRIV_VIEW(a), field))))
 
-#define OFFLESS_PRIV_VIEW_BLOCK_TO(out, a, k)                                                \
-    (OFFLESS_PRIV_REQUIRE_BLOCKS(a), OFFLESS_PRIV_REQUIRE_RANK(out, a),                      \
-     OFFLESS_PRIV_REQUIRE_OF(out, OFFLESS_PRIV_IS_SOA(OFFLESS_PRIV_CODE(*(out))),            \
-                             "offless: a block is viewed as OFFLESS_SOA"),                   \
-     OFFLESS_PRIV_REQUIRE_OF(                                                                \
-         out,                                                                                \
-         OFFLESS_PRIV_ACCEPTS(OFFLESS_PRIV_TAG(*(out))->record,                              \
-                              OFFLESS_PRIV_TAG(OFFLESS_PRIV_VIEW(a))->record),               \
-         "offless: the records must match, and a const one cannot become writable"),         \
-     OFFLESS_PRIV_STORE(out, OFFLESS_PRIV_NULL,                                              \
-                        offless_priv_view_block(OFFLESS_PRIV_WHOLE(a),                       \
-                                                OFFLESS_PRIV_LANES_OF(OFFLESS_PRIV_VIEW(a)), \
+#define OFFLESS_PRIV_VIEW_BLOCK_TO(out, a, k)                                                 \
+    (OFFLESS_PRIV_REQUIRE_BLOCKS(a), OFFLESS_PRIV_REQUIRE_RANK(out, a),                       \
+     OFFLESS_PRIV_REQUIRE_OF(out, OFFLESS_PRIV_IS_SOA(OFFLESS_PRIV_CODE(*(out))),             \
+                             "offless: a block is viewed as OFFLESS_SOA"),                    \
+     OFFLESS_PRIV_REQUIRE_OF(                                                                 \
+         out,                                                                                 \
+         OFFLESS_PRIV_ACCEPTS(OFFLESS_PRIV_TAG(*(out))->offless_priv_record,                  \
+                              OFFLESS_PRIV_TAG(OFFLESS_PRIV_VIEW(a))->offless_priv_record) || \
+             OFFLESS_PRIV_IS_MISTAKEN(a),                                                     \
+         "offless: the records must match, and a const one cannot become writable"),          \
+     OFFLESS_PRIV_STORE(out, OFFLESS_PRIV_NULL,                                               \
+                        offless_priv_view_block(OFFLESS_PRIV_WHOLE(a),                        \
+                                                OFFLESS_PRIV_LANES_OF(OFFLESS_PRIV_VIEW(a)),  \
                                                 OFFLESS_PRIV_INDEX(k).value)))
 
 #endif

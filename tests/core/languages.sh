@@ -41,6 +41,19 @@ check_with "$gxx" g++ "strings are not allocated, since nothing would destroy th
 check_with "$gxx" g++ "a class with its own copy constructor is allocated" \
     objects 'OFFLESS_NEW((vectors *)nullptr, OFFLESS_HOST, 1, 2)'
 
+# A type's tag has members for a record, which must not hide the program's own names.
+bounds_named() {
+    g++ -std=c++17 $strict -fsyntax-only -x c++ - <<END
+#include <offless/offless.h>
+constexpr int $1 = 3;
+OFFLESS_ARRAY(line, int, OFFLESS_RANGE(1, $1));
+static_assert(OFFLESS_ELEMENTS(line) == 3);
+END
+}
+for name in record fields; do
+    check_with "$gxx" g++ "a bound may be named $name" bounds_named $name
+done
+
 cat >"$work/plain.c" <<'END'
 #include <offless/offless.h>
 OFFLESS_ARRAY(line, int, OFFLESS_ANY);

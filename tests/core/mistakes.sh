@@ -15,7 +15,10 @@ OFFLESS_KERNEL(relax, (i, j, k), OFFLESS_OUT(cube, out), ${3:-}) { ${4:-}; }
 #endif
 OFFLESS_RECORD(point, (float, x));
 OFFLESS_RECORD_ARRAY(points, point, OFFLESS_SOA, OFFLESS_ANY);
-void f(points s, cube a, const_cube c, double *p, offless_region r, int i) { $2; }
+OFFLESS_RECORD_ARRAY(const_points, const point, OFFLESS_SOA, OFFLESS_ANY);
+OFFLESS_ARRAY(line, float, OFFLESS_ANY);
+void f(points s, const_points k, point v, line l,
+       cube a, const_cube c, double *p, offless_region r, int i) { $2; }
 END
     ! $1 -I"$srcdir/include" "$work/mistake.c" 2>&1
 }
@@ -61,6 +64,17 @@ an Ada array without its &|(void)OFFLESS_ADA_NEW(a, r)|||destination must be the
 freeing without the &|(void)OFFLESS_FREE(a)|||destination must be the address
 a record of a pointer|(void)OFFLESS_GET(p, i)|||must be an array
 records copied to an address|(void)OFFLESS_COPY_RECORDS(&s, s, 0)|||must be an array
+a field of a pointer|OFFLESS_FIELD(p, x, i) = 0|||must be an array or
+a field of a region|OFFLESS_FIELD(r, x, i) = 0|||must be an array or
+a field of a plain array|OFFLESS_FIELD(l, x, i) = 0|||array of records
+a record of a plain array|(void)OFFLESS_GET(l, i)|||array of records
+a record stored in a plain array|OFFLESS_SET(l, v, i)|||array of records
+a record stored in a pointer|OFFLESS_SET(p, v, i)|||must be an array or
+plain arrays copied as records|(void)OFFLESS_COPY_RECORDS(l, l, 0)|||array of records
+a view of a pointer's field|(void)OFFLESS_VIEW_FIELD(&l, p, x)|||must be an array or
+a view of a plain array's field|(void)OFFLESS_VIEW_FIELD(&l, l, x)|||array of records
+a view of a misspelt field|(void)OFFLESS_VIEW_FIELD(&l, s, y)|||no member
+a block of a pointer|(void)OFFLESS_VIEW_BLOCK(&s, p, 0)|||must be an array or
 too many indices|OFFLESS_AT(a, i, i, i, i) = 0|||number of indices
 a kernel's reach of the wrong length||OFFLESS_IN(cube, u, OFFLESS_REACH(1, 2))||the reach of u
 END
@@ -73,6 +87,8 @@ allocating without the &|(void)OFFLESS_NEW(a, OFFLESS_HOST, 1, 2, 1, 2, 1, 2)|||
 too few indices|OFFLESS_AT(a, i, i) = 0|||number of indices
 a floating index|OFFLESS_AT(a, i, i, 0.5) = 0|||must be an integer
 a write to a const array|OFFLESS_AT(c, i, i, i) = 0|||read-only|modifiable
+a misspelt field|OFFLESS_FIELD(s, y, i) = 0|||no member
+a write to const records|OFFLESS_SET(k, v, i)|||records are const
 a write to a kernel's input||OFFLESS_IN(cube, u)|OFFLESS_AT(u, i, j, k) = 0|read-only|modifiable
 a pointer as a kernel's argument|(void)relax(OFFLESS_OVER(1, 2, 1, 2, 1, 2), a, p, 0)|OFFLESS_IN(cube, u)||incompatible type|convert
 a pointer as a kernel's array parameter||OFFLESS_IN(double *, u)||must be an array

@@ -34,10 +34,8 @@ template <class View, class Index, int rank> struct offless_priv_near : View {
     OFFLESS_PRIV_CALL_OPERATORS(offless_priv_near, offless_priv_name)
 };
 
-template <class Tag, class = void> struct offless_priv_input_tag : Tag {
-};
-template <class Tag> struct offless_priv_input_tag<Tag, decltype((void)Tag::record)> : Tag {
-    const __typeof__(*((Tag *)nullptr)->record) *record;
+template <class Tag> struct offless_priv_input_tag : Tag {
+    const __typeof__(*((Tag *)nullptr)->offless_priv_record) *offless_priv_record;
 };
 
 /* The same, with elements that cannot be written. */

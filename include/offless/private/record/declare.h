@@ -95,32 +95,35 @@
 
 /* A slot's value is offset * OFFLESS_PRIV_SLOT_BASE + size, or 0 if it has no field. */
 #define OFFLESS_PRIV_SLOT_BASE ((uint64_t)1 << 24)
-#define OFFLESS_PRIV_SLOT1(record, k, type, name)                                               \
-    char(*name)[OFFLESS_PRIV_OFFSETOF(record, name) + 1];                                       \
-    OFFLESS_PRIV_NAMED(type) * offless_priv_type_##k;                                           \
-    char(*offless_priv_slot_##k)[OFFLESS_PRIV_OFFSETOF(record, name) * OFFLESS_PRIV_SLOT_BASE + \
-                                 sizeof(type) + 1];
+#define OFFLESS_PRIV_SLOT1(record, k, type, name)           \
+    OFFLESS_PRIV_NAMED(type) * offless_priv_type_##k;       \
+    char(*name)[OFFLESS_PRIV_SLOT_VALUE(record, name) + 1]; \
+    char(*offless_priv_slot_##k)[OFFLESS_PRIV_SLOT_VALUE(record, name) + 1];
+#define OFFLESS_PRIV_SLOT_VALUE(record, name)                       \
+    (OFFLESS_PRIV_OFFSETOF(record, name) * OFFLESS_PRIV_SLOT_BASE + \
+     sizeof(((record *)OFFLESS_PRIV_NULL)->name))
 #define OFFLESS_PRIV_SLOT0(record, k, type, name) \
     void *offless_priv_type_##k;                  \
     char(*offless_priv_slot_##k)[1];
 #define OFFLESS_PRIV_SLOT_IN(fields, k) (sizeof *(fields)->offless_priv_slot_##k - 1)
 
-/* That of offless_priv_no_view. */
+/* That of a view with no records. */
 OFFLESS_PRIV_DECLARE_RECORD(offless_priv_no_record, (int, offless_priv_none));
 
-#define OFFLESS_PRIV_DECLARE_RECORD_ARRAY(name, whole, cell, all, layout, ...)                  \
-    OFFLESS_PRIV_ASSERT((layout) % (1U << 23) < 8,                                              \
-                        "offless: unknown option, or lanes not in 1 .. 256");                   \
-    OFFLESS_PRIV_DECLARE_ARRAY(name,                                                            \
-                               OFFLESS_PRIV_EITHER(OFFLESS_PRIV_IS_SPLIT(layout), cell, whole), \
-                               OFFLESS_PRIV_MAKE_CODE(layout, __VA_ARGS__), whole *record;      \
-                               all * fields;, __VA_ARGS__)
+#define OFFLESS_PRIV_DECLARE_RECORD_ARRAY(name, whole, cell, all, layout, ...)   \
+    OFFLESS_PRIV_ASSERT((layout) % (1U << 23) < 8,                               \
+                        "offless: unknown option, or lanes not in 1 .. 256");    \
+    OFFLESS_PRIV_DECLARE_ARRAY(                                                  \
+        name, OFFLESS_PRIV_EITHER(OFFLESS_PRIV_IS_SPLIT(layout), cell, whole),   \
+        OFFLESS_PRIV_MAKE_CODE(layout, __VA_ARGS__), whole *offless_priv_record; \
+        all * offless_priv_fields;, __VA_ARGS__)
 
 /* Facts about a record array `a`, which is not evaluated. */
 #define OFFLESS_PRIV_LANES_OF(a) OFFLESS_PRIV_LANES(OFFLESS_PRIV_CODE(a))
-#define OFFLESS_PRIV_FIELDS(a) OFFLESS_PRIV_TAG(a)->fields
-#define OFFLESS_PRIV_FIELD_OFFSET(a, field) (sizeof *OFFLESS_PRIV_FIELDS(a)->field - 1)
-#define OFFLESS_PRIV_FIELD_SIZE(a, field) sizeof OFFLESS_PRIV_TAG(a)->record->field
+#define OFFLESS_PRIV_FIELDS(a) OFFLESS_PRIV_TAG(a)->offless_priv_fields
+
+/* Each use of a field's name is one more error if it is misspelt, so macros use it seldom. */
+#define OFFLESS_PRIV_FIELD_SLOT(a, field) (sizeof *OFFLESS_PRIV_FIELDS(a)->field - 1)
 
 /* A record's fields in order. */
 typedef struct offless_priv_slots {
@@ -133,17 +136,33 @@ typedef struct offless_priv_slots {
         {OFFLESS_PRIV_SLOTS(OFFLESS_PRIV_LIST_SLOT, OFFLESS_PRIV_FIELDS(a))}})
 
 #define OFFLESS_PRIV_CONST_RECORDS "offless: the records are const"
-#define OFFLESS_PRIV_REQUIRE_VIEWABLE(out, a, field)                                       \
-    (OFFLESS_PRIV_REQUIRE(                                                                 \
-         OFFLESS_PRIV_LANES_OF(a) == 0 || OFFLESS_PRIV_IS_SOA(OFFLESS_PRIV_CODE(a)),       \
-         "offless: a field of AoSoA has no one stride: use OFFLESS_VIEW_BLOCK first"),     \
-     OFFLESS_PRIV_REQUIRE(                                                                 \
-         OFFLESS_PRIV_LANES_OF(a) != 0 ||                                                  \
-             sizeof *(a).data % OFFLESS_PRIV_FIELD_SIZE(a, field) == 0,                    \
-         "offless: strides count elements, so the field's size must divide the record's"), \
-     OFFLESS_PRIV_REQUIRE(                                                                 \
-         OFFLESS_PRIV_ACCEPTS((out)->data, &OFFLESS_PRIV_TAG(a)->record->field),           \
-         "offless: the element types must match, and a const one cannot become writable"))
+#define OFFLESS_PRIV_NOT_RECORDS "offless: this must be an array of records (OFFLESS_RECORD_ARRAY)"
+#define OFFLESS_PRIV_LACKS_RECORDS(view)                                                  \
+    OFFLESS_PRIV_ACCEPTS((offless_priv_no_record_offless_priv_fields *)OFFLESS_PRIV_NULL, \
+                         OFFLESS_PRIV_FIELDS(view))
+/* A mistaken view has had its error. */
+#define OFFLESS_PRIV_HAS_RECORDS(view) \
+    (!OFFLESS_PRIV_LACKS_RECORDS(view) || OFFLESS_PRIV_CODE(view) == OFFLESS_PRIV_MISTAKEN_CODE)
+
+#define OFFLESS_PRIV_REQUIRE_RECORDS(a)                                   \
+    (OFFLESS_PRIV_REQUIRE_VIEW(a),                                        \
+     OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_HAS_RECORDS(OFFLESS_PRIV_VIEW(a)), \
+                          OFFLESS_PRIV_NOT_RECORDS))
+#define OFFLESS_PRIV_REQUIRE_VIEWABLE(out, a, field)                                          \
+    OFFLESS_PRIV_DECLARING(                                                                   \
+        typedef OFFLESS_PRIV_POINTER_TO(OFFLESS_PRIV_TAG(a)->offless_priv_record->field)      \
+            offless_priv_member;                                                              \
+        OFFLESS_PRIV_ASSERT(                                                                  \
+            OFFLESS_PRIV_LANES_OF(a) == 0 || OFFLESS_PRIV_IS_SOA(OFFLESS_PRIV_CODE(a)),       \
+            "offless: a field of AoSoA has no one stride: use OFFLESS_VIEW_BLOCK first");     \
+        OFFLESS_PRIV_ASSERT(                                                                  \
+            OFFLESS_PRIV_LANES_OF(a) != 0 ||                                                  \
+                sizeof *(a).data % sizeof *(offless_priv_member)OFFLESS_PRIV_NULL == 0,       \
+            "offless: strides count elements, so the field's size must divide the record's"); \
+        OFFLESS_PRIV_ASSERT(                                                                  \
+            OFFLESS_PRIV_ACCEPTS((out)->data, (offless_priv_member)OFFLESS_PRIV_NULL) ||      \
+                OFFLESS_PRIV_LACKS_RECORDS(a),                                                \
+            "offless: the element types must match, and a const one cannot become writable"))
 #define OFFLESS_PRIV_REQUIRE_BLOCKS(a)                                      \
     (OFFLESS_PRIV_REQUIRE_VIEW(a),                                          \
      OFFLESS_PRIV_REQUIRE(                                                  \

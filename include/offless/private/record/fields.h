@@ -1,5 +1,6 @@
 /* Private: reaching a record's fields, which C and C++ must do differently. Both headers define
- * OFFLESS_PRIV_FIELD, _GET and _SET: what record.h names, given the site of a check. */
+ * OFFLESS_PRIV_FIELD, _GET and _SET: what record.h names, given the site of a check. `v` is a fresh
+ * name. */
 #ifndef OFFLESS_PRIV_FIELDS_H
 #define OFFLESS_PRIV_FIELDS_H
 

@@ -9,46 +9,45 @@
 /* Declares v, a copy of the array, and v##_offset and v##_spot for the record at the indices. */
 #define OFFLESS_PRIV_LOCATE(v, a, site, ...) \
     OFFLESS_PRIV_LOCATE_AS(v, OFFLESS_PRIV_COUNT_DIMS(__VA_ARGS__), a, site, __VA_ARGS__)
-#define OFFLESS_PRIV_LOCATE_AS(v, count, a, site, ...)                 \
-    OFFLESS_PRIV_FIND_OFFSET(v, count, a, 0, (site).text, __VA_ARGS__) \
-    const offless_priv_spot v##_spot = offless_priv_spot64(            \
+#define OFFLESS_PRIV_LOCATE_AS(v, count, a, site, ...)                     \
+    OFFLESS_PRIV_FIND_OFFSET(v, count, a, 0, (site).text, __VA_ARGS__)     \
+    _Static_assert(OFFLESS_PRIV_HAS_RECORDS(v), OFFLESS_PRIV_NOT_RECORDS); \
+    const offless_priv_spot v##_spot = offless_priv_spot64(                \
         OFFLESS_PRIV_CODE(v), OFFLESS_PRIV_WORDS_OF(v), v##_offset, sizeof *v.data)
 
 /* AoS is reached as a struct, which tells the compiler more about alignment and aliasing. */
-#define OFFLESS_PRIV_AS_STRUCT(v) ((__typeof__(v.offless_priv_tag->record))v.data + v##_offset)
+#define OFFLESS_PRIV_AS_STRUCT(v) \
+    ((__typeof__(v.offless_priv_tag->offless_priv_record))v.data + v##_offset)
 
 /* As in OFFLESS_PRIV_ADDRESS, one of two ways keeps a compound literal alive. */
-#define OFFLESS_PRIV_FIELD(a, field, site, ...)                                                    \
-    __builtin_choose_expr(                                                                         \
-        !OFFLESS_PRIV_HAS_LITERAL(a),                                                              \
-        OFFLESS_PRIV_WITH(OFFLESS_PRIV_FIELD_AS, OFFLESS_PRIV_FRESH, a, field, site, __VA_ARGS__), \
-        OFFLESS_PRIV_FIELD_ERASED(a, OFFLESS_PRIV_VIEW(a), field, site, __VA_ARGS__))
-#define OFFLESS_PRIV_FIELD_ERASED(a, view, field, site, ...)                   \
-    (__typeof__(&OFFLESS_PRIV_TAG(view)->record->field))offless_priv_field_of( \
-        OFFLESS_PRIV_ERASED(a), OFFLESS_PRIV_INDICES(__VA_ARGS__), site,       \
-        OFFLESS_PRIV_FIELD_OFFSET(view, field), OFFLESS_PRIV_FIELD_SIZE(view, field))
+#define OFFLESS_PRIV_FIELD(v, a, field, site, ...)                                           \
+    __builtin_choose_expr(                                                                   \
+        !OFFLESS_PRIV_HAS_LITERAL(a), OFFLESS_PRIV_FIELD_AS(v, a, field, site, __VA_ARGS__), \
+        (__typeof__(OFFLESS_PRIV_VIEW(a).offless_priv_tag->offless_priv_record->field) *)    \
+            offless_priv_field_of(OFFLESS_PRIV_ERASED(OFFLESS_PRIV_VIEW(a)),                 \
+                                  OFFLESS_PRIV_INDICES(__VA_ARGS__), site,                   \
+                                  OFFLESS_PRIV_FIELD_SLOT(OFFLESS_PRIV_VIEW(a), field)))
 #define OFFLESS_PRIV_GET(...) \
     OFFLESS_PRIV_WITH(OFFLESS_PRIV_GET_AS, OFFLESS_PRIV_FRESH, __VA_ARGS__)
 #define OFFLESS_PRIV_SET(a, value, site, ...)                                                     \
     __builtin_choose_expr(                                                                        \
-        OFFLESS_PRIV_HAS_LITERAL(value),                                                          \
+        !OFFLESS_PRIV_HAS_LITERAL(value),                                                         \
+        OFFLESS_PRIV_WITH(OFFLESS_PRIV_SET_AS, OFFLESS_PRIV_FRESH, a, value, site, __VA_ARGS__),  \
         offless_priv_set_in(                                                                      \
             OFFLESS_PRIV_ERASED(a), OFFLESS_PRIV_INDICES(__VA_ARGS__), site,                      \
             OFFLESS_PRIV_SLOTS_OF(OFFLESS_PRIV_VIEW(a)),                                          \
             (const __typeof__(OFFLESS_PRIV_FIELDS(OFFLESS_PRIV_VIEW(a))->offless_priv_plain)[1]){ \
-                value}),                                                                          \
-        OFFLESS_PRIV_WITH(OFFLESS_PRIV_SET_AS, OFFLESS_PRIV_FRESH, a, value, site, __VA_ARGS__))
+                value}))
 
-#define OFFLESS_PRIV_FIELD_AS(v, a, field, site, ...)                                 \
-    __extension__({                                                                   \
-        OFFLESS_PRIV_LOCATE(v, a, site, __VA_ARGS__);                                 \
-        __typeof__(&v.offless_priv_tag->record->field) const v##_field =              \
-            OFFLESS_PRIV_LANES_OF(v) == 0                                             \
-                ? &OFFLESS_PRIV_AS_STRUCT(v)->field                                   \
-                : (__typeof__(&v.offless_priv_tag->record->field))offless_priv_reach( \
-                      v.data, v##_spot, OFFLESS_PRIV_FIELD_OFFSET(v, field),          \
-                      OFFLESS_PRIV_FIELD_SIZE(v, field));                             \
-        (OFFLESS_PRIV_GUARDED(OFFLESS_PRIV_IS_INPUT(a), v##_field)) v##_field;        \
+#define OFFLESS_PRIV_FIELD_AS(v, a, field, site, ...)                                       \
+    __extension__({                                                                         \
+        OFFLESS_PRIV_LOCATE(v, a, site, __VA_ARGS__);                                       \
+        typedef __typeof__(v.offless_priv_tag->offless_priv_record->field) *v##_pointer;    \
+        (OFFLESS_PRIV_GUARDED(OFFLESS_PRIV_IS_INPUT(a), (v##_pointer)0))(                   \
+            OFFLESS_PRIV_LANES_OF(v) == 0                                                   \
+                ? &OFFLESS_PRIV_AS_STRUCT(v)->field                                         \
+                : (v##_pointer)offless_priv_reach_slot(v.data, v##_spot,                    \
+                                                       OFFLESS_PRIV_FIELD_SLOT(v, field))); \
     })
 
 #define OFFLESS_PRIV_GET_AS(v, a, site, ...)                                         \
@@ -82,6 +81,13 @@
     offless_priv_scatter(v.data, &v##_spot, &v##_value, \
                          OFFLESS_PRIV_SLOT_IN(OFFLESS_PRIV_FIELDS(v), k)),
 
+OFFLESS_PRIV_INLINE void *offless_priv_reach_slot(const void *data, offless_priv_spot spot,
+                                                  uint64_t slot)
+{
+    return offless_priv_reach(data, spot, slot / OFFLESS_PRIV_SLOT_BASE,
+                              slot % OFFLESS_PRIV_SLOT_BASE);
+}
+
 OFFLESS_PRIV_INLINE void offless_priv_gather(void *value, const void *data,
                                              const offless_priv_spot *spot, uint64_t slot)
 {
@@ -92,7 +98,8 @@ OFFLESS_PRIV_INLINE void offless_priv_gather(void *value, const void *data,
                          size);
 }
 
-OFFLESS_PRIV_INLINE void offless_priv_scatter(void *data, const offless_priv_spot *spot,
+/* OFFLESS_PRIV_SET_AS refuses const records once, and here they would be refused for each slot. */
+OFFLESS_PRIV_INLINE void offless_priv_scatter(const void *data, const offless_priv_spot *spot,
                                               const void *value, uint64_t slot)
 {
     const uint64_t offset = slot / OFFLESS_PRIV_SLOT_BASE;
@@ -115,12 +122,13 @@ OFFLESS_PRIV_INLINE offless_priv_spot offless_priv_spot_of(const void *view,
 
 OFFLESS_PRIV_INLINE void *offless_priv_field_of(const void *view, const offless_priv_facts *facts,
                                                 const offless_priv_index *indices,
-                                                offless_priv_site site, size_t offset, size_t size)
+                                                offless_priv_site site, uint64_t slot)
 {
     if (!OFFLESS_PRIV_IS_SPLIT(facts->form.code))
-        return (char *)offless_priv_element_of(view, facts, indices, site) + offset;
-    return offless_priv_reach(offless_priv_data_of(view),
-                              offless_priv_spot_of(view, facts, indices, site), offset, size);
+        return (char *)offless_priv_element_of(view, facts, indices, site) +
+               slot / OFFLESS_PRIV_SLOT_BASE;
+    return offless_priv_reach_slot(offless_priv_data_of(view),
+                                   offless_priv_spot_of(view, facts, indices, site), slot);
 }
 
 #define OFFLESS_PRIV_SCATTER_SLOT(slots, k) \

@@ -8,13 +8,23 @@
 
 extern "C++" {
 
-template <class View> using offless_priv_fields_of = decltype(View::offless_priv_tag::fields);
+template <class View>
+using offless_priv_fields_of = decltype(View::offless_priv_tag::offless_priv_fields);
 template <class View>
 using offless_priv_record_of = decltype(offless_priv_fields_of<View>()->offless_priv_plain);
+
+/* With `auto` it is compiled where it is named, so its error comes before any that follow from it.
+ */
+template <class View> OFFLESS_PRIV_METHOD auto offless_priv_require_records(const View &v)
+{
+    static_assert(OFFLESS_PRIV_HAS_RECORDS(v), OFFLESS_PRIV_NOT_RECORDS);
+    return 0;
+}
 
 template <class View, class... Given>
 OFFLESS_PRIV_METHOD auto offless_priv_locate(const View &v, offless_priv_site site, Given... x)
 {
+    (void)sizeof offless_priv_require_records(v);
     static_assert(sizeof...(x) == OFFLESS_PRIV_RANK(OFFLESS_PRIV_CODE(v)),
                   OFFLESS_PRIV_WRONG_COUNT);
     return offless_priv_offset(v, site, x...);
@@ -34,24 +44,25 @@ OFFLESS_PRIV_METHOD offless_priv_spot offless_priv_spot_in(const View &v, Offset
 template <class View, class... Given>
 OFFLESS_PRIV_METHOD auto offless_priv_as_struct(const View &v, offless_priv_site site, Given... x)
 {
-    return (decltype(OFFLESS_PRIV_TAG(v)->record))v.data + offless_priv_locate(v, site, x...);
+    return (decltype(OFFLESS_PRIV_TAG(v)->offless_priv_record))v.data +
+           offless_priv_locate(v, site, x...);
 }
 
-template <class Pointer, size_t offset, class View, class... Given>
+template <class Pointer, uint64_t slot, class View, class... Given>
 OFFLESS_PRIV_METHOD Pointer offless_priv_as_field(const View &v, offless_priv_site site, Given... x)
 {
     return (Pointer)offless_priv_reach(v.data,
                                        offless_priv_spot_in(v, offless_priv_locate(v, site, x...)),
-                                       offset, sizeof *Pointer());
+                                       slot / OFFLESS_PRIV_SLOT_BASE, sizeof *Pointer());
 }
 
 /* AoS is reached by the member's name, from which nvcc knows its alignment and can merge the loads
  * of neighbours; a pointer to the member loses that. The condition is a constant. */
-#define OFFLESS_PRIV_FIELD(a, field, site, ...)                                 \
-    (OFFLESS_PRIV_LANES_OF(a) == 0                                              \
-         ? &offless_priv_as_struct(a, site, __VA_ARGS__)->field                 \
-         : offless_priv_as_field<decltype(&OFFLESS_PRIV_TAG(a)->record->field), \
-                                 OFFLESS_PRIV_FIELD_OFFSET(a, field)>(a, site, __VA_ARGS__))
+#define OFFLESS_PRIV_FIELD(v, a, field, site, ...)                                           \
+    (OFFLESS_PRIV_LANES_OF(a) == 0                                                           \
+         ? &offless_priv_as_struct(a, site, __VA_ARGS__)->field                              \
+         : offless_priv_as_field<decltype(&OFFLESS_PRIV_TAG(a)->offless_priv_record->field), \
+                                 OFFLESS_PRIV_FIELD_SLOT(a, field)>(a, site, __VA_ARGS__))
 
 /* By type, since nvcc lowers memcpy to single bytes. */
 template <class Element>
@@ -122,8 +133,9 @@ OFFLESS_PRIV_METHOD void offless_priv_set(const View &v, const offless_priv_reco
         offless_priv_move_all<offless_priv_fields_of<View>>(v.data, offless_priv_spot_in(v, place),
                                                             &value, {0, 1, 0});
 }
-#define OFFLESS_PRIV_SET(a, value, site, ...) \
-    (OFFLESS_PRIV_REQUIRE_VIEW(a), offless_priv_set(a, value, site, __VA_ARGS__))
+#define OFFLESS_PRIV_SET(a, value, site, ...)                         \
+    ((void)sizeof offless_priv_require_records(OFFLESS_PRIV_VIEW(a)), \
+     offless_priv_set(a, value, site, __VA_ARGS__))
 }
 
 #endif

@@ -3,12 +3,14 @@
 #ifndef OFFLESS_PRIV_RECORD_VIEWS_H
 #define OFFLESS_PRIV_RECORD_VIEWS_H
 
+#include "declare.h"
 #include "spot.h"
 
 OFFLESS_PRIV_INLINE offless_priv_result offless_priv_view_field(offless_priv_result whole,
-                                                                uint32_t lanes, size_t offset,
-                                                                size_t size)
+                                                                uint32_t lanes, uint64_t slot)
 {
+    const size_t offset = slot / OFFLESS_PRIV_SLOT_BASE;
+    const size_t size = slot % OFFLESS_PRIV_SLOT_BASE;
     offless_region *const region = &whole.region;
     if (lanes == 0) {
         OFFLESS_PRIV_FOR_DIMS (d, OFFLESS_MAX_RANK)

@@ -233,8 +233,7 @@ OFFLESS_PRIV_METHOD offless_priv_no_view *offless_priv_out(const Given &, long)
     __builtin_choose_expr(                                                                        \
         OFFLESS_PRIV_IS_VIEW(*__builtin_choose_expr(__builtin_classify_type(out) == 5, out, "")), \
         out, (offless_priv_no_view *)0)
-#define OFFLESS_PRIV_VIEW(a) \
-    __builtin_choose_expr(OFFLESS_PRIV_IS_VIEW(a), a, *(offless_priv_no_view *)0)
+#define OFFLESS_PRIV_VIEW(a) __builtin_choose_expr(OFFLESS_PRIV_IS_VIEW(a), a, offless_priv_mistake)
 #define OFFLESS_PRIV_VIEW_TYPE(type) __typeof__(OFFLESS_PRIV_VIEW(*(type *)0))
 #define OFFLESS_PRIV_REQUIRE_VIEW(a) \
     OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_IS_VIEW(a), OFFLESS_PRIV_NOT_VIEW)

@@ -29,6 +29,14 @@ template <class One> constexpr bool offless_priv_same<One, One> = true;
 #define OFFLESS_PRIV_EITHER(first, a, b) typename offless_priv_choose<first, a, b>::type
 #define OFFLESS_PRIV_LITERAL(type) type
 
+/* After an error in __typeof__, g++ goes on with int and reports no more. NVRTC lacks it. */
+#ifdef __CUDACC_RTC__
+#define OFFLESS_PRIV_POINTER_TO(lvalue) decltype(&(lvalue))
+#else
+#define OFFLESS_PRIV_POINTER_TO(lvalue) __typeof__(lvalue) *
+#endif
+
+#define OFFLESS_PRIV_DECLARING(...) ((void)[] { __VA_ARGS__; })
 #define OFFLESS_PRIV_REQUIRE(condition, text) ((void)[] { static_assert(condition, text); })
 
 template <bool condition> struct offless_priv_constant {

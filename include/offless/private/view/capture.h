@@ -12,20 +12,26 @@
 #ifndef OFFLESS_PRIV_CAPTURE_H
 #define OFFLESS_PRIV_CAPTURE_H
 
+/* The tag of a record array names its record (see record/declare.h). Others name these, so that a
+ * record macro which is given one of them reports one error. */
+struct offless_priv_no_record;
+struct offless_priv_no_record_offless_priv_fields;
+#define OFFLESS_PRIV_NO_RECORDS                         \
+    struct offless_priv_no_record *offless_priv_record; \
+    struct offless_priv_no_record_offless_priv_fields *offless_priv_fields;
+
 #ifdef __cplusplus
 #include "capture_cxx.h"
 #else
 #include "capture_c.h"
 #endif
 
-/* What OFFLESS_PRIV_VIEW gives in place of a mistake. It passes for an array of records too. */
-struct offless_priv_no_record;
-struct offless_priv_no_record_offless_priv_fields;
-#define OFFLESS_PRIV_NO_RECORDS            \
-    struct offless_priv_no_record *record; \
-    struct offless_priv_no_record_offless_priv_fields *fields;
+/* What OFFLESS_PRIV_VIEW gives in place of a mistake. */
 OFFLESS_PRIV_DECLARE_ARRAY(offless_priv_no_view, int, OFFLESS_PRIV_MISTAKEN_CODE,
                            OFFLESS_PRIV_NO_RECORDS, OFFLESS_PRIV_UNUSED);
+#ifndef __cplusplus
+extern offless_priv_no_view offless_priv_mistake; /* No program that compiles uses it. */
+#endif
 
 /* A macro with a destination: f(out, ...) is a list of assertions and then the call. It may take
  * `out` to point at a view. After a mistake in that, OFFLESS_PRIV_REQUIRE_OF asserts nothing. */

@@ -54,19 +54,20 @@
         };                                                                                      \
     } name
 
-#define OFFLESS_PRIV_DECLARE_DESCRIPTOR(name, element, code)                                   \
-    OFFLESS_PRIV_DECLARE_STARTS(name, code);                                                   \
-    typedef struct name {                                                                      \
-        union {                                                                                \
-            __typeof__(element) *data;                                                         \
-            struct {                                                                           \
-                OFFLESS_PRIV_TAG_BODY(code, OFFLESS_PRIV_UNUSED) OFFLESS_PRIV_TAG_PLACES(name) \
-            } * offless_priv_tag;                                                              \
-        };                                                                                     \
-        union {                                                                                \
-            const OFFLESS_PRIV_PICK(code, offless_bounds, offless_wide_bounds) * bounds;       \
-            OFFLESS_PRIV_PICK(code, int32_t, int64_t) * offless_priv_words;                    \
-        };                                                                                     \
+#define OFFLESS_PRIV_DECLARE_DESCRIPTOR(name, element, code)                             \
+    OFFLESS_PRIV_DECLARE_STARTS(name, code);                                             \
+    typedef struct name {                                                                \
+        union {                                                                          \
+            __typeof__(element) *data;                                                   \
+            struct {                                                                     \
+                OFFLESS_PRIV_TAG_BODY(code, OFFLESS_PRIV_UNUSED)                         \
+                OFFLESS_PRIV_TAG_PLACES(name) OFFLESS_PRIV_NO_RECORDS                    \
+            } * offless_priv_tag;                                                        \
+        };                                                                               \
+        union {                                                                          \
+            const OFFLESS_PRIV_PICK(code, offless_bounds, offless_wide_bounds) * bounds; \
+            OFFLESS_PRIV_PICK(code, int32_t, int64_t) * offless_priv_words;              \
+        };                                                                               \
     } name
 
 #define OFFLESS_PRIV_SKIP(code)                          \

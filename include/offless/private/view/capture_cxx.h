@@ -77,7 +77,7 @@ template <class View, class Element, class Bounds, class Constants> struct offle
             {                                                                                   \
                 return #name;                                                                   \
             }                                                                                   \
-            OFFLESS_PRIV_TAG_BODY(code, OFFLESS_PRIV_UNUSED)                                    \
+            OFFLESS_PRIV_TAG_BODY(code, OFFLESS_PRIV_UNUSED) OFFLESS_PRIV_NO_RECORDS            \
         };                                                                                      \
     }
 
