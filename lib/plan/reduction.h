@@ -120,11 +120,6 @@ OFFLESS_PRIV_INLINE double offless_priv_safe_scale(double re, double im)
 
 /* ---- Totals and results ---- */
 
-OFFLESS_PRIV_INLINE uint64_t offless_priv_add_reals(uint64_t a, uint64_t b)
-{
-    return offless_priv_plus(a, offless_priv_double_of_bits(b));
-}
-
 typedef enum offless_priv_merging { ADD_INTEGERS, ADD_REALS, KEEP_LEAST } offless_priv_merging;
 
 /* The type in which elements are summed; OFFLESS_OPAQUE if they cannot be. cuComplex is a vec2. */

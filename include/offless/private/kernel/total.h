@@ -55,9 +55,7 @@ OFFLESS_PRIV_INLINE void offless_priv_fold(uint64_t *value, uint64_t *ordinal, u
 {
     const uint64_t held = *value;
     if (role == OFFLESS_PRIV_ROLE_SUM) {
-        *value = OFFLESS_PRIV_IS_REAL(type)
-                     ? offless_priv_plus(held, offless_priv_double_of_bits(next))
-                     : held + next;
+        *value = OFFLESS_PRIV_IS_REAL(type) ? offless_priv_add_reals(held, next) : held + next;
     } else if (OFFLESS_PRIV_IS_PLACED(role)) {
         const uint64_t place = *ordinal;
         const uint64_t earlier = next_ordinal < place ? next_ordinal : place;

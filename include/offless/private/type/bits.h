@@ -54,4 +54,9 @@ OFFLESS_PRIV_INLINE uint64_t offless_priv_plus(uint64_t total, double term)
     return offless_priv_bits_of_double(offless_priv_double_of_bits(total) + term);
 }
 
+OFFLESS_PRIV_INLINE uint64_t offless_priv_add_reals(uint64_t a, uint64_t b)
+{
+    return offless_priv_plus(a, offless_priv_double_of_bits(b));
+}
+
 #endif
