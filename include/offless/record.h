@@ -75,8 +75,6 @@
 #define OFFLESS_PRIV_VIEW_FIELD_TO(out, a, field)                             \
     (OFFLESS_PRIV_REQUIRE_ARRAY(out), OFFLESS_PRIV_REQUIRE_WHOLE(*(out)),     \
      OFFLESS_PRIV_REQUIRE_RANK(out, a),                                       \
-     OFFLESS_PRIV_REQUIRE(OFFLESS_PRIV_HAS_RECORDS(OFFLESS_PRIV_VIEW(a)),     \
-                          OFFLESS_PRIV_NOT_RECORDS),                          \
      OFFLESS_PRIV_REQUIRE_VIEWABLE(out, OFFLESS_PRIV_VIEW(a), field),         \
      OFFLESS_PRIV_STORE(                                                      \
          out, OFFLESS_PRIV_NULL,                                              \

@@ -150,6 +150,7 @@ typedef struct offless_priv_slots {
                           OFFLESS_PRIV_NOT_RECORDS))
 #define OFFLESS_PRIV_REQUIRE_VIEWABLE(out, a, field)                                          \
     OFFLESS_PRIV_DECLARING(                                                                   \
+        OFFLESS_PRIV_ASSERT(OFFLESS_PRIV_HAS_RECORDS(a), OFFLESS_PRIV_NOT_RECORDS);           \
         typedef OFFLESS_PRIV_POINTER_TO(OFFLESS_PRIV_TAG(a)->offless_priv_record->field)      \
             offless_priv_member;                                                              \
         OFFLESS_PRIV_ASSERT(                                                                  \
