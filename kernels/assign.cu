@@ -20,10 +20,6 @@ static constexpr __host__ __device__ int pack_for(size_t to, size_t from)
     return (int)(WIDEST_UNIT / (to > from ? to : from));
 }
 
-template <class Element, int count> struct alignas(sizeof(Element) * count) pack {
-    Element element[count];
-};
-
 #define FROM_CASE(type, number, family, size, part, parts, name)     \
     case type:                                                       \
         if constexpr ((size) == sizeof(From) && IS_SOURCE(family)) { \
@@ -48,32 +44,29 @@ static __device__ __forceinline__ void convert_from(To *out, offless_type from, 
             convert_from<to, count>(out, a.type[1], in);                                      \
         break;
 
+/* No pack is taken apart until all are asked for, or each would wait for the one before. */
 template <int count, int each, class From>
 static __device__ __forceinline__ void load(From *in, const walk &w, const share &s)
 {
+    typedef bits_of<each * sizeof(From)> pack;
+    pack packs[count / each] = {};
 #pragma unroll
-    for (int i = 0; i < count / each; i++) {
-        pack<From, each> p = {};
+    for (int i = 0; i < count / each; i++)
         if (has_unit(w, s, i))
-            p = *unit_at<pack<From, each>>(w, s, 1, i);
-#pragma unroll
-        for (int e = 0; e < each; e++)
-            in[i * each + e] = p.element[e];
-    }
+            packs[i] = *unit_at<pack>(w, s, 1, i);
+    memcpy(in, packs, sizeof packs);
 }
 
 template <int count, int each, class To>
 static __device__ __forceinline__ void store(const To *out, const walk &w, const share &s)
 {
+    typedef bits_of<each * sizeof(To)> pack;
+    pack packs[count / each];
+    memcpy(packs, out, sizeof packs);
 #pragma unroll
-    for (int i = 0; i < count / each; i++) {
-        pack<To, each> p;
-#pragma unroll
-        for (int e = 0; e < each; e++)
-            p.element[e] = out[i * each + e];
+    for (int i = 0; i < count / each; i++)
         if (has_unit(w, s, i))
-            *unit_at<pack<To, each>>(w, s, 0, i) = p;
-    }
+            *unit_at<pack>(w, s, 0, i) = packs[i];
 }
 
 template <class To, class From>
@@ -88,7 +81,7 @@ static __global__ void __launch_bounds__(THREADS) assign_rows(const __grid_const
     To out[count] = {};
     share s;
     if (a.packed) {
-        s = share_of<pack<To, each>>(a.w, n);
+        s = share_of<bits_of<each * sizeof(To)>>(a.w, n);
         load<count, each>(in, a.w, s);
     } else {
         s = share_of<To>(a.w, n);

@@ -17,10 +17,6 @@
 /* One block adds this many shares sooner than two more launches start, with no scratch. */
 #define LONE_SHARES (4 * BLOCK_THREADS)
 
-/* From this many bytes, the ends of a run repay launches of their own, which let the rest be read
- * in wide loads. */
-#define WORTH_TRIMMING ((int64_t)16 << 20)
-
 /* ---- A block's total ----
  *
  * Shared memory adds only 32 bits atomically, so carries are passed on at once. Each lane of a warp
@@ -395,18 +391,14 @@ static offless_status add_parts(int64_t *words, const offless_priv_summing *s,
 {
     TRY(CUDA(cudaMemsetAsync, words, 0, EXACT_WORDS * sizeof *words, stream));
     const int64_t length = plan->length[0];
-    int64_t from = 0;
-    int64_t ends[] = {0, length, length};
-    if (offless_priv_is_one_run(plan) && length * plan->unit >= WORTH_TRIMMING) {
-        ends[0] = (int64_t)((0 - (uintptr_t)plan->data[0]) % WIDEST_UNIT) / plan->unit;
-        ends[1] -= (length - ends[0]) % (WIDEST_UNIT / plan->unit);
-    }
-    for (const int64_t end : ends) {
+    int64_t cut[] = {0, 0, length, length};
+    if (offless_priv_is_one_run(plan))
+        (void)cut_ends(cut, plan->data[0], length, plan->unit);
+    for (int i = 0; i < 3; i++) {
         offless_priv_plan part = *plan;
-        offless_priv_keep(&part, 0, from, end - from);
-        if (end != from)
+        offless_priv_keep(&part, 0, cut[i], cut[i + 1] - cut[i]);
+        if (cut[i] != cut[i + 1])
             TRY(add_plan(words, s, widest(part), stream));
-        from = end;
     }
     return launch_last({s->outcome, s->out, words}, stream);
 }

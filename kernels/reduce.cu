@@ -9,10 +9,6 @@
 /* One large block folds this many shares sooner than a second launch starts, with no scratch. */
 #define LONE_SHARES (6 * LONE_THREADS)
 
-/* From this many bytes, a row that starts or ends off a 16-byte boundary repays two more launches
- * for its ends, which let the rest be read in wide loads. */
-#define WORTH_TRIMMING ((int64_t)16 << 20)
-
 template <class T> struct least_of : fold_of<least_of<T>, T, 1, KEEP_LEAST> {
     template <class Held>
     static __device__ __forceinline__ void fold(offless_priv_score &t, const Held &h, const pass &p)
@@ -74,12 +70,10 @@ static __global__ void __launch_bounds__(LAST_THREADS)
 static int divide(offless_priv_nest parts[3], const offless_priv_nest *nest, const pass *p)
 {
     const int64_t size = (int64_t)offless_priv_type_size(p->end.reduction.type);
-    const int64_t length = nest->loop[0].length;
-    if (nest->rank > 1 || nest->loop[0].stride[0] != size || length * size < WORTH_TRIMMING)
+    int64_t cut[4];
+    if (nest->rank > 1 || nest->loop[0].stride[0] != size ||
+        !cut_ends(cut, p->data[0] + nest->start[0], nest->loop[0].length, size))
         return offless_priv_nest_tile(parts, nest);
-    const int64_t head =
-        (int64_t)((0 - (uintptr_t)(p->data[0] + nest->start[0])) % WIDEST_UNIT) / size;
-    const int64_t cut[] = {0, head, length - (length - head) % (WIDEST_UNIT / size), length};
     int count = 0;
     for (int i = 0; i < 3; i++)
         if (cut[i] != cut[i + 1]) {

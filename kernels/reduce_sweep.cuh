@@ -119,11 +119,6 @@ template <class Part> struct complex_of {
 template <class T> constexpr bool is_complex = false;
 template <class Part> constexpr bool is_complex<complex_of<Part>> = true;
 
-template <size_t size>
-using bits_of = std::conditional_t<
-    size == 1, uint8_t,
-    std::conditional_t<size == 2, uint16_t, std::conditional_t<size == 4, uint32_t, uint64_t>>>;
-
 /* The C++ type that stands for each family, from OFFLESS_PRIV_TYPES' `type` and `part`. */
 #define ELEMENT_BOOLEAN(type, part) part
 #define ELEMENT_SIGNED(type, part) std::conditional_t<sizeof(part) == 8, uint64_t, part>
