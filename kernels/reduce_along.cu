@@ -7,6 +7,8 @@
 #include "reduce_sweep.cuh"
 #include "scratch.h"
 
+#include <limits.h>
+
 #define DEPTH 4
 #define MOST_SCRATCH ((int64_t)4 << 20)
 
@@ -221,6 +223,14 @@ static int bits_within(const sweep *s, int64_t stride, int most)
     return min((int)divisor_of((int64_t)threads).shift, most);
 }
 
+/* Where results start this near each other, a warp's narrow loads share their lines anyway, and a
+ * larger team only adds instructions. */
+static int team_bits_for_row(int64_t stride)
+{
+    const uint64_t bytes = offless_priv_magnitude(stride);
+    return bytes == 0 || bytes > 80 ? INT_MAX : bytes > 48 ? 1 : 0;
+}
+
 /* Gives a warp's threads neighbouring addresses, and then enlarges the teams while the GPU is short
  * of threads and each keeps enough to do. */
 static void form_teams(along_pass *p, loading how, bool is_last)
@@ -231,7 +241,9 @@ static void form_teams(along_pass *p, loading how, bool is_last)
      * of two. With wide ones it would read parts of lines. */
     const int row_bits = bits_within(&p->reduced, p->kept.loop[0].stride[0], 7);
     p->team_bits = how == ROWS ? min(row_bits, 3) : max(row_bits - 2, min(row_bits, 2));
-    if (p->team_bits == 0) {
+    if (row_bits > 0 && how == NARROW)
+        p->team_bits = min(p->team_bits, team_bits_for_row(p->kept.loop[0].stride[0]));
+    if (row_bits == 0) {
         int64_t next = 0;
         for (int d = p->reduced.rank - 1; d >= 0; d--)
             next = p->reduced.loop[d].threads.value > 1 ? p->reduced.loop[d].stride[0] : next;
