@@ -1,8 +1,8 @@
 /* Filling the usual fields, in far fewer instructions than any field takes in ghosts.cu.
  *
  * A usual field has up to three dimensions, elements of 4 or 8 bytes, offsets that fit 32 bits, and
- * ghosts that each lie one step from the interior: a turn or a period. Its flipped sides have one
- * value, so their order does not matter. The slabs are those of ghosts.cu.
+ * ghosts that are given, or lie one step from the interior: a turn or a period. Its flipped sides
+ * have one value, so their order does not matter. The slabs are those of ghosts.cu.
  */
 #include "fields.cuh"
 
@@ -14,6 +14,8 @@ struct usual_axis {
     uint32_t shift[2];
     int8_t slope[2];
     bool flips[2];
+    uint8_t
+        overrules[2]; /* Of a given side: a bit for this axis, and each of an earlier dimension. */
 };
 
 template <int most> struct usual_field {
@@ -48,8 +50,9 @@ static __global__ void __launch_bounds__(THREADS)
     n -= start;
 
     uint32_t to = 0;
-    uint32_t move = 0;
-    int flips = 0;
+    uint32_t moves[most] = {};
+    unsigned flipped = 0;
+    unsigned overruled = 0;
 #pragma unroll
     for (int d = 0; d < most; d++) {
         const usual_axis &axis = f.axis[d];
@@ -59,15 +62,24 @@ static __global__ void __launch_bounds__(THREADS)
         if (at - axis.low >= axis.inside) {
             const bool high = at >= axis.low;
             const uint32_t slope = (uint32_t)(high ? axis.slope[1] : axis.slope[0]);
-            move += ((high ? axis.shift[1] : axis.shift[0]) + slope * at) * (uint32_t)axis.stride;
-            flips += high ? axis.flips[1] : axis.flips[0];
+            moves[d] =
+                ((high ? axis.shift[1] : axis.shift[0]) + slope * at) * (uint32_t)axis.stride;
+            flipped |= (unsigned)(high ? axis.flips[1] : axis.flips[0]) << d;
+            overruled |= high ? axis.overrules[1] : axis.overrules[0];
         }
     }
+    uint32_t move = 0;
+#pragma unroll
+    for (int d = 0; d < most; d++)
+        move += (overruled >> d & 1) != 0 ? 0 : moves[d];
+    flipped &= ~overruled;
+    if (move == 0 && flipped == 0)
+        return;
     const int32_t from = (int32_t)(to + move);
     uint64_t bits =
         f.unit == 8 ? ((const uint64_t *)f.data)[from] : ((const uint32_t *)f.data)[from];
 #pragma unroll 1
-    for (; flips > 0; flips--)
+    for (; flipped != 0; flipped &= flipped - 1)
         bits =
             f.number == OFFLESS_DOUBLE  ? offless_priv_combine(OFFLESS_DOUBLE, f.value, bits, true)
             : f.number == OFFLESS_FLOAT ? offless_priv_combine(OFFLESS_FLOAT, f.value, bits, true)
@@ -81,24 +93,24 @@ static __global__ void __launch_bounds__(THREADS)
 /* These two return whether the axis, or the field, is a usual one. */
 static bool take_usual_axis(usual_axis *to, const offless_priv_ghost_axis *axis, int unit_bits)
 {
-    *to = {(uint32_t)axis->width[0],
-           (uint32_t)axis->inside,
-           (int32_t)(axis->stride >> unit_bits),
-           {},
-           {},
-           {}};
+    *to = {};
+    to->low = (uint32_t)axis->width[0];
+    to->inside = (uint32_t)axis->inside;
+    to->stride = (int32_t)(axis->stride >> unit_bits);
     for (int side = 0; side < 2; side++) {
         const unsigned kind = axis->kind[side];
-        if (axis->width[side] == 0)
+        if (axis->width[side] == 0 || kind == OFFLESS_GIVEN)
             continue;
-        if (offless_priv_is_fixed(kind) ||
+        if (kind == OFFLESS_CONSTANT ||
             (kind != OFFLESS_NEAREST && axis->width[side] > axis->inside - axis->on_nodes))
             return false;
-        const int64_t nearest = side == 0 ? -1 : axis->inside;
-        const int slope = kind == OFFLESS_PERIODIC ? 0 : kind == OFFLESS_NEAREST ? -1 : -2;
-        to->slope[side] = (int8_t)slope;
-        to->shift[side] = (uint32_t)(offless_priv_image_of(axis, nearest).source - nearest -
-                                     slope * (nearest + axis->width[0]));
+        /* A period moves the ghost, a turn is about the edge, and the nearest is the edge. */
+        const uint32_t edge = side == 0 ? to->low : to->low + to->inside - 1;
+        const uint32_t outward = side == 0 ? ~0U : 1;
+        to->slope[side] = kind == OFFLESS_PERIODIC ? 0 : kind == OFFLESS_NEAREST ? -1 : -2;
+        to->shift[side] = kind == OFFLESS_PERIODIC  ? outward * (axis->on_nodes - to->inside)
+                          : kind == OFFLESS_NEAREST ? edge
+                                                    : 2 * edge + (axis->on_nodes ? 0 : outward);
         to->flips[side] = kind == OFFLESS_FLIPPED;
     }
     return true;
@@ -128,6 +140,9 @@ template <int most> static bool take_usual(usual_field<most> *to, const offless_
                     return false;
                 flipped = true;
                 to->value = axis.value[side];
+            } else if (axis.kind[side] == OFFLESS_GIVEN) {
+                for (int e = 0; e < elements.rank; e++)
+                    to->axis[d].overrules[side] |= (from->axis[e].dimension <= axis.dimension) << e;
             }
         whole[d] = offless_priv_axis_length(&axis);
         count *= whole[d];
@@ -157,11 +172,16 @@ static bool launch_usual(offless_status *status, const offless_priv_ghosted *fie
                          offless_stream stream)
 {
     usual_batch<most, room> b;
+    static_assert(sizeof b <= 4096, "the most that a kernel's argument may have");
     int64_t largest = 0;
     int64_t all = 0;
     for (int f = 0; f < count; f++) {
-        if (!take_usual(&b.fields[f], &fields[f]))
+        if (room > 1 && fields[f].elements.repeats) {
+            b.fields[f] = b.fields[f - 1];
+            b.fields[f].data = fields[f].elements.data;
+        } else if (!take_usual(&b.fields[f], &fields[f])) {
             return false;
+        }
         const int64_t blocks = divide_up(b.fields[f].end[most - 1], THREADS);
         largest = blocks > largest ? blocks : largest;
         all += blocks;
@@ -179,12 +199,11 @@ static bool launch_usual(offless_status *status, const offless_priv_ghosted *fie
 bool offless_priv_cuda_fill_usual(offless_status *status, const offless_priv_ghosted *fields,
                                   int count, int rank, offless_stream stream)
 {
-    if (rank > 3 || count > 23)
+    if (rank > 3 || count > 21)
         return false;
-    /* Each argument is within 4 KiB. */
     const auto chosen = count == 1                 ? launch_usual<3, 1>
                         : rank <= 2 && count <= 16 ? launch_usual<2, 16>
                         : count <= 6               ? launch_usual<3, 6>
-                                                   : launch_usual<3, 23>;
+                                                   : launch_usual<3, 21>;
     return chosen(status, fields, count, stream);
 }

@@ -4,6 +4,7 @@
 #include "lib/admit.h"
 
 #include <offless/ops.h>
+#include <offless/private/type/bits.h>
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -11,7 +12,30 @@
 /* A call with up to so many fields allocates nothing. */
 #define FEW_FIELDS 32
 
-/* Also says whether there is anything to do. */
+static bool same_side(const offless_side *a, const offless_side *b)
+{
+    return a->width == b->width && a->kind == b->kind &&
+           offless_priv_bits_of_double(a->value) == offless_priv_bits_of_double(b->value);
+}
+
+/* Whether two fields with valid arrays would be described alike, as those of one grid often are. */
+static bool are_alike(const offless_ghosts *a, const offless_ghosts *b)
+{
+    if (a->array.rank != b->array.rank || a->array.type != b->array.type ||
+        a->array.element_size != b->array.element_size ||
+        ((uintptr_t)a->array.data ^ (uintptr_t)b->array.data) % WIDEST_UNIT != 0)
+        return false;
+    for (int d = 0; d < a->array.rank; d++)
+        if (a->array.dim[d].length != b->array.dim[d].length ||
+            a->array.dim[d].stride != b->array.dim[d].stride || a->on_nodes[d] != b->on_nodes[d] ||
+            !same_side(&a->side[d][OFFLESS_LOW], &b->side[d][OFFLESS_LOW]) ||
+            !same_side(&a->side[d][OFFLESS_HIGH], &b->side[d][OFFLESS_HIGH]))
+            return false;
+    return true;
+}
+
+/* `out` follows the descriptions of the fields before. Also says whether there is anything to do.
+ */
 static offless_status admit(offless_priv_asker asker, offless_priv_ghosted *out, bool *has_ghosts,
                             const offless_ghosts *fields, bool adding)
 {
@@ -20,6 +44,14 @@ static offless_status admit(offless_priv_asker asker, offless_priv_ghosted *out,
     TRY(offless_priv_admit_array(asker, &field->array));
     if (adding)
         TRY(offless_priv_admit_once(asker, fields));
+    if (asker.field > 0 && are_alike(field, field - 1)) {
+        out->elements = out[-1].elements;
+        out->elements.data = field->array.data;
+        out->elements.repeats = true;
+        for (int level = 0; level < out->elements.rank; level++)
+            out->axis[level] = out[-1].axis[level];
+        return OFFLESS_OK;
+    }
     offless_priv_memory_order(order, &field->array);
     TRY(offless_priv_describe(asker, out, field, order, adding));
     bool any = false;
@@ -28,7 +60,8 @@ static offless_status admit(offless_priv_asker asker, offless_priv_ghosted *out,
             const offless_priv_ghost_axis *const axis = &out->axis[level];
             if (axis->inside < 1)
                 return offless_priv_no_interior(asker, &field->array, axis);
-            any |= axis->width[0] != 0 || axis->width[1] != 0;
+            for (int end = 0; end < 2; end++)
+                any |= axis->width[end] != 0 && (adding || axis->kind[end] != OFFLESS_GIVEN);
         }
     if (!any)
         out->elements.rank = 0;

@@ -37,6 +37,7 @@ typedef struct offless_priv_elements {
     uint8_t rank;
     bool is_complex;  /* A side's value is then for the first unit, and the second's is 0. */
     bool only_copied; /* No side is flipped, constant or given; else `unit` is a number or <= 8. */
+    bool repeats;     /* But for `data`, the field is the one before it in its list. */
 } offless_priv_elements;
 
 typedef struct offless_priv_ghosted {

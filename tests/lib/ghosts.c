@@ -28,7 +28,7 @@ static offless_ghosts usual_field(uint64_t *seed, size_t bytes)
         while (side->width > field.array.dim[k / 2].length - sides[0].width - sides[1].width -
                                  field.on_nodes[k / 2])
             side->width--;
-        side->kind = side->kind > OFFLESS_NEAREST ? OFFLESS_FLIPPED : side->kind;
+        side->kind = side->kind == OFFLESS_CONSTANT ? OFFLESS_FLIPPED : side->kind;
         side->value = one_value ? 3 : side->value;
     }
     return field;
@@ -45,6 +45,33 @@ static offless_ghosts random_field(uint64_t *seed, offless_space space, size_t b
     return random_ghosts(seed, type, size, (int)(bytes / 4 / (size < 8 ? 8 : size)));
 }
 
+/* The field before, in the next share. It often differs in one thing, and stays sensible. */
+static offless_ghosts nearly_alike(uint64_t *seed, const offless_ghosts *before, size_t share)
+{
+    offless_ghosts field = *before;
+    field.array.data = (char *)field.array.data + share;
+    const int d = (int)random_in(seed, 0, field.array.rank - 1);
+    offless_dim *const dim = &field.array.dim[d];
+    offless_side *const side = &field.side[d][random_in(seed, 0, 1)];
+    switch (random_in(seed, 0, 11)) {
+    case 0: side->width = 0; break;
+    case 1: side->kind = side->kind == OFFLESS_PERIODIC ? side->kind : OFFLESS_NEAREST; break;
+    case 2: side->value = 0; break;
+    case 3: field.on_nodes[d] = !field.on_nodes[d]; break;
+    case 4: dim->length -= dim->length > field.side[d][0].width + field.side[d][1].width + 1; break;
+    case 5:
+        field.array.data = (char *)field.array.data +
+                           (dim->length - 1) * dim->stride * (int64_t)field.array.element_size;
+        dim->stride = -dim->stride;
+        break;
+    case 6: field.array.rank -= field.array.rank > 1; break;
+    case 7:
+        field.array.type = field.array.type == OFFLESS_INT32 ? OFFLESS_FLOAT : field.array.type;
+        break;
+    }
+    return field;
+}
+
 /* The counts and ranks are such that each size of a kernel's argument is used. */
 static void new_group(group *g, uint64_t *seed, offless_space space, purpose to)
 {
@@ -58,12 +85,16 @@ static void new_group(group *g, uint64_t *seed, offless_space space, purpose to)
         offless_ghosts *const field = &g->fields[f];
         const size_t start = share * (size_t)f;
         const arena own = {space, share, g->memory.bytes + start, g->memory.model + start};
-        do
-            *field = random_field(seed, space, share, to);
-        while (field->array.rank > most_rank);
-        const size_t parts = offless_priv_type_parts(field->array.type);
-        field->array = random_layout(seed, &own, field->array,
-                                     parts == 0 ? 1 : field->array.element_size / parts);
+        if (f > 0 && random_in(seed, 0, 2) == 0) {
+            *field = nearly_alike(seed, field - 1, share);
+        } else {
+            do
+                *field = random_field(seed, space, share, to);
+            while (field->array.rank > most_rank);
+            const size_t parts = offless_priv_type_parts(field->array.type);
+            field->array = random_layout(seed, &own, field->array,
+                                         parts == 0 ? 1 : field->array.element_size / parts);
+        }
         g->models[f] = *field;
         g->models[f].array.data = arena_element(&own, field->array, 0);
         model_randomise(seed, &g->models[f].array, to == TO_ADD_WHOLE_NUMBERS);
