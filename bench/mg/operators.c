@@ -30,8 +30,9 @@ const char *MG_SYMBOL(operators)(const mg_call *call)
         if (status != OFFLESS_OK)
             return offless_status_text(status);
     }
+    const grid over = call->operation == MG_REFINE ? a.coarse : a.out;
     const offless_range real =
-        OFFLESS_OVER(1, POINTS(a.out, 0), 1, POINTS(a.out, 1), 1, POINTS(a.out, 2));
+        OFFLESS_OVER(1, POINTS(over, 0), 1, POINTS(over, 1), 1, POINTS(over, 2));
     const mg_weights A = OPERATOR, minus_A = {{-A.w[0], -A.w[1], -A.w[2], -A.w[3]}};
     switch (call->operation) {
     case MG_RESIDUAL:

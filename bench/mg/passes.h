@@ -34,12 +34,23 @@ OFFLESS_KERNEL(coarsen, (i, j, k), OFFLESS_OUT(grid, coarse),
     AT(coarse, i, j, k) = BOX(P, fine, 2 * i, 2 * j, 2 * k);
 }
 
-OFFLESS_KERNEL(refine, (i, j, k), OFFLESS_OUT(grid, u), OFFLESS_IN(grid, coarse, OFFLESS_ELSEWHERE),
+/* Each coarse point gives the 8 fine ones at and below it; bit d of n says which along index d. */
+#define FINE(n) AT(u, 2 * i - 1 + (n) % 2, 2 * j - 1 + (n) / 2 % 2, 2 * k - 1 + (n) / 4)
+OFFLESS_KERNEL(refine, (i, j, k), OFFLESS_OUT(grid, u, OFFLESS_ELSEWHERE),
+               OFFLESS_IN(grid, coarse, OFFLESS_REACH(-1, 0, -1, 0, -1, 0)),
                OFFLESS_VALUE(bool, adds))
 {
-    const double mean =
-        0.5 * (plane_mean(coarse, i, j, k >> 1) + plane_mean(coarse, i, j, (k + 1) >> 1));
-    AT(u, i, j, k) = adds ? AT(u, i, j, k) + mean : mean;
+    double mean[8];
+    for (int n = 0; n < 8; n++)
+        mean[n] = AT(coarse, i - 1 + n % 2, j - 1 + n / 2 % 2, k - 1 + n / 4);
+    for (int bit = 1; bit < 8; bit *= 2)
+        for (int n = 0; n < 8; n++)
+            if ((n & bit) == 0)
+                mean[n] = 0.5 * (mean[n] + mean[n + bit]);
+    for (int n = 0; n < 8 && adds; n++)
+        mean[n] += FINE(n);
+    for (int n = 0; n < 8; n++)
+        FINE(n) = mean[n];
 }
 
 #endif
