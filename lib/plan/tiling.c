@@ -78,10 +78,7 @@ bool offless_priv_tile(offless_priv_tiling *out, const offless_priv_job *job, ui
             out->tile[level] = STEPS;
     }
 
-    /* Where blocks are not reused, smaller ones hand on their registers sooner. */
     int64_t all = OFFLESS_PRIV_BLOCK_THREADS;
-    if (out->tiled && rank >= 3 && most_blocks == INT32_MAX)
-        all /= 2;
     while (all > 2 * WARP && job->points < SPREAD * all)
         all /= 2;
     int64_t tiles[OFFLESS_MAX_RANK] = {0};

@@ -39,11 +39,13 @@ constexpr bool offless_priv_is_wide(offless_priv_stencil reach)
 
 /* Asks for an element before any body of the tile runs, so that a thread waits for memory once.
  *
- * One that is read is prefetched, at the far end of a long reach in the `slowest` dimension:
- * earlier blocks have brought in the rest. That goes through `data`, since nvcc makes no read-only
- * loads through a pointer that assembly has seen. One that is written is loaded, in case the body
- * reads it too: nvcc then reuses the value, and otherwise ptxas drops the load. */
-template <class Reach, int slowest, int... d, class Near, class Data, class Index>
+ * One that is read is prefetched, at the far end of its reach in the `slowest` dimension: earlier
+ * blocks have brought in the rest. Of many arrays, though, few use all of a reach of 1. That goes
+ * through `data`, since nvcc makes no read-only loads through a pointer that assembly has seen.
+ *
+ * One that is written is loaded, in case the body reads it too: nvcc then reuses the value, and
+ * otherwise ptxas drops the load. */
+template <class Reach, int slowest, bool light, int... d, class Near, class Data, class Index>
 static __device__ __forceinline__ void offless_priv_load_early(Near v, [[maybe_unused]] Data data,
                                                                const Index *point)
 {
@@ -52,13 +54,13 @@ static __device__ __forceinline__ void offless_priv_load_early(Near v, [[maybe_u
     if constexpr (sizeof...(d) < (size_t)rank) {
         if constexpr (rank == offless_priv_indices<Near> &&
                       !OFFLESS_PRIV_IS_SPLIT(offless_priv_sums<Near>::code))
-            offless_priv_load_early<Reach, slowest, d..., sizeof...(d)>(v, data, point);
+            offless_priv_load_early<Reach, slowest, light, d..., sizeof...(d)>(v, data, point);
     } else if constexpr (((offless_priv_trust<Near, Reach, true, d>::verified &&
                            offless_priv_trust<Near, Reach, true, d>::low <= 0 &&
                            offless_priv_trust<Near, Reach, true, d>::high >= 0) &&
                           ...)) {
         constexpr int high = offless_priv_trust<Near, Reach, true, slowest>::high;
-        constexpr int ahead = offless_priv_is_input<Near> && high > 1 ? high : 0;
+        constexpr int ahead = offless_priv_is_input<Near> && (light || high > 1) ? high : 0;
         if constexpr (offless_priv_is_input<Near>)
             v.data = data;
         [[maybe_unused]] const Element *const at = offless_priv_find<0>(
@@ -94,8 +96,9 @@ static __device__ __forceinline__ void offless_priv_step(Index *point, const Ind
     }
 }
 
-/* A whole tile: its early loads, from the last point back, and then its bodies. As loops, which
- * nvcc simplifies once before it unrolls them; copies made by templates take it thrice as long. */
+/* A whole tile: its prefetches, its early loads from the last point back, and then its bodies. As
+ * loops, which nvcc simplifies once before it unrolls them; copies made by templates take it thrice
+ * as long. */
 template <class Kernel, class Index>
 static __device__ __forceinline__ void
 offless_priv_unroll(const typename Kernel::held &a, const offless_priv_tiling &t, uint32_t apart,
@@ -103,12 +106,22 @@ offless_priv_unroll(const typename Kernel::held &a, const offless_priv_tiling &t
 {
     constexpr int rows = Kernel::rows;
     constexpr int count = rows * Kernel::planes;
+    if constexpr (Kernel::prefetches) {
+        /* A prefetch brings a whole line, so neighbouring threads each ask for another point. */
+        const int n = (int)(threadIdx.x % count);
+        Index point[Kernel::rank];
+        offless_priv_step<Kernel>(point, anchor, Kernel::rank == 1 ? (Index)(n * apart) : 0,
+                                  n % rows, n / rows);
+        Kernel::template load_early<OFFLESS_PRIV_ROLE_IN>(&a, point, {anchor, data[0], nullptr});
+        /* Without this ptxas moves them after the loads, even where those need several rounds. */
+        __syncwarp(__activemask());
+    }
 #pragma unroll
     for (int n = count - 1; n >= 0; n--) {
         Index point[Kernel::rank];
         offless_priv_step<Kernel>(point, anchor, Kernel::rank == 1 ? (Index)(n * apart) : 0,
                                   n % rows, n / rows);
-        Kernel::load_early(&a, point, {anchor, data[n], nullptr});
+        Kernel::template load_early<OFFLESS_PRIV_ROLE_OUT>(&a, point, {anchor, data[n], nullptr});
     }
 #pragma unroll
     for (int n = 0; n < count; n++) {
@@ -306,8 +319,9 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
 #define OFFLESS_PRIV_LOAD_EARLY OFFLESS_PRIV_NOTHING
 #else
 #define OFFLESS_PRIV_LOAD_EARLY(k, type, name, role, reach)                                   \
-    if constexpr (role == OFFLESS_PRIV_ROLE_OUT || (!light && !crowded))                                    \
-        offless_priv_load_early<OFFLESS_PRIV_REACH_TYPE(reach), column_major ? rank - 1 : 0>( \
+    if constexpr (role == offless_priv_of_role)                                               \
+        offless_priv_load_early<OFFLESS_PRIV_REACH_TYPE(reach), column_major ? rank - 1 : 0,  \
+                                light != 0>(                                                  \
             OFFLESS_PRIV_ARRAY_FOR_BODY(k, type, name, role, reach),                          \
             offless_priv_a->name.data, offless_priv_i);
 #endif
@@ -355,7 +369,8 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
 /* A tile has 8 points if the kernel is `light`: it has at most three arrays, none with components or
  * used elsewhere. ptxas then needs telling how many blocks to make room for, or it takes too many
  * registers for one stencil and too few for another. Other kernels need the registers: a tile has 4
- * points, and prefetches. One point of a `crowded` kernel has loads enough. */
+ * points. One point of a `crowded` kernel has loads enough. A tile prefetches where its loads may not
+ * all fit the registers at once. */
 #define OFFLESS_PRIV_DEVICE_LOOPS(k, ...)                                                        \
     namespace {                                                                                  \
     struct k##_offless_priv_device {                                                             \
@@ -371,6 +386,7 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
             wide = OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_OR_WIDE, k, __VA_ARGS__) false,          \
             bytes = OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_PLUS_BYTES, k, __VA_ARGS__) 0,          \
             crowded = arrays > 8 || (arrays > 3 && bytes >= 48 && !wide),                        \
+            prefetches = light ? wide : !crowded,                                                \
             rows = OFFLESS_PRIV_MORE_ROWS *                                                      \
                    (crowded ? 1 : rank < 3 ? (light && !orderless ? 8 : 4) : (light ? 2 : 1)),   \
             planes = crowded || rank < 3 ? 1 : 4,                                                \
@@ -392,7 +408,7 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
             k##_offless_priv_point<offless_priv_assumes>(offless_priv_a, offless_priv_p, offless_priv_i,               \
                                    offless_priv_t, 1, offless_priv_s);                           \
         }                                                                                        \
-        template <bool offless_priv_assumes = true>                                              \
+        template <int offless_priv_of_role, bool offless_priv_assumes = true>                    \
         static __device__ __forceinline__ void load_early(                                       \
             [[maybe_unused]] const held *offless_priv_a,                                    \
             [[maybe_unused]] const index *offless_priv_i,                                        \
