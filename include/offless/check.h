@@ -63,48 +63,48 @@ OFFLESS_PRIV_INLINE offless_priv_site offless_priv_make_site(const char *text, b
 /* On a failure, a thread that OFFLESS_PRIV_REPORTS() prints it, and every thread stops. */
 #if defined(OFFLESS_PRIV_DEVICE)
 /* One thread reports. A trap from another would cut its message off, so those wait, for a bounded
- * time in case the scheduler cannot run the reporter beside them. */
+ * time in case the scheduler cannot run the reporter beside them. The wait follows the report:
+ * under nvcc -G, the reporter would otherwise wait with its warp. */
 OFFLESS_PRIV_INLINE bool offless_priv_is_first_to_fail(void)
 {
     static unsigned reported;
-    if (atomicExch(&reported, 1U) == 0)
-        return true;
-    const long long start = clock64();
-    while (clock64() - start < 1LL << 31) {
-    }
-    return false;
+    return atomicExch(&reported, 1U) == 0;
 }
 #define OFFLESS_PRIV_REPORT(format, ...)                                                    \
     printf(format " in block (%u, %u, %u), thread (%u, %u, %u)\n", __VA_ARGS__, blockIdx.x, \
            blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z)
 #define OFFLESS_PRIV_REPORTS() offless_priv_is_first_to_fail()
-#define OFFLESS_PRIV_STOP() \
-    __trap();               \
+#define OFFLESS_PRIV_STOP(reported)                                               \
+    if (!(reported))                                                              \
+        for (const long long start = clock64(); clock64() - start < 1LL << 31;) { \
+        }                                                                         \
+    __trap();                                                                     \
     __builtin_unreachable()
 #elif defined(_OPENMP) && (defined(__NVPTX__) || defined(__AMDGCN__))
 /* OpenMP's target regions have no stderr. */
 #define OFFLESS_PRIV_REPORT(format, ...) printf(format "\n", __VA_ARGS__)
 #define OFFLESS_PRIV_REPORTS() true
-#define OFFLESS_PRIV_STOP() __builtin_trap()
+#define OFFLESS_PRIV_STOP(reported) __builtin_trap()
 #else
 #define OFFLESS_PRIV_REPORT(format, ...) (void)fprintf(stderr, format "\n", __VA_ARGS__)
 #define OFFLESS_PRIV_REPORTS() true
-#define OFFLESS_PRIV_STOP() \
-    (void)fflush(stderr);   \
+#define OFFLESS_PRIV_STOP(reported) \
+    (void)fflush(stderr);           \
     abort()
 #endif
 
 OFFLESS_PRIV_COLD void offless_priv_fail(const char *site, long long index, long long first,
                                          long long last, int dimension)
 {
-    if (OFFLESS_PRIV_REPORTS()) {
+    const bool reports = OFFLESS_PRIV_REPORTS();
+    if (reports) {
         if (dimension == OFFLESS_PRIV_NO_DIMENSION)
             OFFLESS_PRIV_REPORT("%s: dimension %lld not in %lld .. %lld", site, index, first, last);
         else
             OFFLESS_PRIV_REPORT("%s: index %lld not in %lld .. %lld (dimension %d)", site, index,
                                 first, last, dimension);
     }
-    OFFLESS_PRIV_STOP();
+    OFFLESS_PRIV_STOP(reports);
 }
 
 /* The same for a(i, j), whose site is in parts. OFFLESS_PRIV_NO_DIMENSION says that it is null. */
@@ -112,22 +112,24 @@ OFFLESS_PRIV_COLD void offless_priv_fail_at(const char *file, int line, const ch
                                             long long index, long long first, long long last,
                                             int dimension)
 {
-    if (OFFLESS_PRIV_REPORTS()) {
+    const bool reports = OFFLESS_PRIV_REPORTS();
+    if (reports) {
         if (dimension == OFFLESS_PRIV_NO_DIMENSION)
             OFFLESS_PRIV_REPORT("%s:%d: %s: %s", file, line, name, OFFLESS_PRIV_NO_DATA);
         else
             OFFLESS_PRIV_REPORT("%s:%d: %s: index %lld not in %lld .. %lld (dimension %d)", file,
                                 line, name, index, first, last, dimension);
     }
-    OFFLESS_PRIV_STOP();
+    OFFLESS_PRIV_STOP(reports);
 }
 
 /* A failure with no values to show. */
 OFFLESS_PRIV_COLD void offless_priv_fail_because(const char *site, const char *cause)
 {
-    if (OFFLESS_PRIV_REPORTS())
+    const bool reports = OFFLESS_PRIV_REPORTS();
+    if (reports)
         OFFLESS_PRIV_REPORT("%s: %s", site, cause);
-    OFFLESS_PRIV_STOP();
+    OFFLESS_PRIV_STOP(reports);
 }
 
 /* Widening here, and not at each check, keeps that work out of the path that passes. */
