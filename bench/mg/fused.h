@@ -34,9 +34,11 @@ typedef struct box {
 /* Takes in a plane, and returns the box that it completes: that of the plane below. */
 static __device__ __forceinline__ double box_add(box *pending, mg_weights w, rings plane)
 {
-    const double below = pending->this_plane + beside(w, plane);
-    pending->this_plane = pending->next_plane + within(w, plane);
-    pending->next_plane = beside(w, plane);
+    /* In this order, the checked kernels spill fewer registers. */
+    const double own = within(w, plane), other = beside(w, plane);
+    const double below = pending->this_plane + other;
+    pending->this_plane = pending->next_plane + own;
+    pending->next_plane = other;
     return below;
 }
 

@@ -78,7 +78,10 @@ bool offless_priv_tile(offless_priv_tiling *out, const offless_priv_job *job, ui
             out->tile[level] = STEPS;
     }
 
+    /* A block that ends by sharing its extremes hands on its registers sooner if it is small. */
     int64_t all = OFFLESS_PRIV_BLOCK_THREADS;
+    if (out->tiled && rank >= 3 && job->tally_count != 0 && most_blocks == INT32_MAX)
+        all /= 2;
     while (all > 2 * WARP && job->points < SPREAD * all)
         all /= 2;
     int64_t tiles[OFFLESS_MAX_RANK] = {0};
