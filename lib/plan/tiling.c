@@ -10,10 +10,13 @@
 /* A small range gets smaller blocks, so that about this many multiprocessors share it. */
 #define SPREAD 128
 
-/* Where no tile fits, a thread takes this many points of a long dimension, to repay finding the
- * first. */
+/* With no tile, a thread takes this many points of one dimension, to repay finding the first. */
 #define STEPS 4
 #define LONG_DIMENSION 4096
+
+/* Nearly as many points as a GPU's tiles hold at once. Prefetching further ahead crowds the cache.
+ */
+#define RESIDENT_POINTS ((int64_t)3 << 18)
 
 /* The unit in which memory is written. */
 #define SECTOR 32
@@ -34,6 +37,16 @@ static bool fits_tiles(const offless_priv_kernel *kernel, const int64_t *length)
 {
     return kernel->rank == 1 || (length[0] >= 4 && length[1] >= kernel->rows &&
                                  (kernel->rank == 2 || length[2] >= kernel->planes));
+}
+
+/* Steps go along a long dimension, or else across many planes, whose stencils share the cache. */
+static void take_steps(uint32_t tile[3], const int64_t *length, int rank)
+{
+    int level = 0;
+    while (level < 2 && level < rank - 1 && length[level] < LONG_DIMENSION)
+        level++;
+    if (length[level] >= (level == 2 && rank == 3 ? 16 * STEPS : LONG_DIMENSION))
+        tile[level] = STEPS;
 }
 
 /* Gives each level from the fastest its threads. A box is no wider than `width` while slower levels
@@ -70,12 +83,13 @@ bool offless_priv_tile(offless_priv_tiling *out, const offless_priv_job *job, ui
     if (out->tiled) {
         out->tile[rank == 1 ? 0 : 1] = (uint32_t)kernel->rows;
         out->tile[2] = (uint32_t)kernel->planes;
+        if (rank == 3) {
+            const int64_t rows = RESIDENT_POINTS / kernel->planes / length[0];
+            out->rows_ahead = (int)(rows % length[1]);
+            out->planes_ahead = (int)(rows / length[1]) * kernel->planes;
+        }
     } else if (job->points >= 16 * FEW_POINTS) {
-        int level = 0;
-        while (level < 2 && level < rank - 1 && length[level] < LONG_DIMENSION)
-            level++;
-        if (length[level] >= LONG_DIMENSION)
-            out->tile[level] = STEPS;
+        take_steps(out->tile, length, rank);
     }
 
     /* A block that ends by sharing its extremes hands on its registers sooner if it is small. */

@@ -375,6 +375,34 @@ CASE(visits_each_point_of_a_long_thin_range_once)
     return 0;
 }
 
+OFFLESS_KERNEL(stage, (i, j, k), OFFLESS_OUT(block, a), OFFLESS_IN(block, old),
+               OFFLESS_IN(block, u, OFFLESS_REACH(1)))
+{
+    OFFLESS_AT(a, i, j, k) =
+        OFFLESS_AT(old, i, j, k) + OFFLESS_AT(u, i + 1, j, k) - 2 * OFFLESS_AT(u, i, j - 1, k + 1);
+}
+
+/* On a GPU the first call's tiles look ahead, and the second's threads step across the planes. */
+CASE(adds_to_a_large_cube_from_a_twin_or_from_itself)
+{
+    block host, a, u;
+    EXPECT_OK(OFFLESS_NEW(&host, OFFLESS_HOST, 0, 132, 0, 128, 0, 130));
+    OFFLESS_GRID_FOR (host, i, j, k)
+        OFFLESS_AT(host, i, j, k) = i * j + k;
+    UPLOAD(a, host);
+    UPLOAD(u, host);
+    EXPECT_OK(stage(OFFLESS_OVER(1, 131, 1, 127, 1, 129), a, u, u, NULL));
+    EXPECT_OK(stage(OFFLESS_OVER(1, 131, 1, 127, 1, 129), a, a, u, NULL));
+    DOWNLOAD(host, a);
+    OFFLESS_GRID_FOR (host, i, j, k) {
+        const bool inside = i % 132 != 0 && j % 128 != 0 && k % 130 != 0;
+        const int step = (i + 1) * j + k - 2 * (i * (j - 1) + k + 1);
+        EXPECT(OFFLESS_AT(host, i, j, k) == i * j + k + (inside ? 2 * step : 0));
+    }
+    EXPECT(OFFLESS_FREE(&host) == OFFLESS_OK && OFFLESS_FREE(&u) == OFFLESS_OK);
+    return 0;
+}
+
 CASE(names_the_space_for_this_files_kernels)
 {
     EXPECT(offless_kernel_space() == space);

@@ -102,14 +102,17 @@ STRUCT(offless_priv_part, 176, {1}, {1}, {1}, 1);
 MEMBER(offless_priv_part, 56, int64_t[7], length);
 MEMBER(offless_priv_part, 112, uint64_t[7], weight);
 
-STRUCT(offless_priv_tiling, 392, {.origin = 1}, {{0}}, {{0}}, 1, 1, {1}, true, 1, 1, 1, 1, NULL);
+STRUCT(offless_priv_tiling, 400, {.origin = 1}, {{0}}, {{0}}, 1, 1, {1}, true, 1, 1, 1, 1, 1, 1,
+       NULL);
 MEMBER(offless_priv_tiling, 176, offless_priv_divisor[7], threads);
 MEMBER(offless_priv_tiling, 344, uint32_t, box_threads);
 MEMBER(offless_priv_tiling, 348, uint32_t, box_count);
 MEMBER(offless_priv_tiling, 368, uint32_t, lead);
-MEMBER(offless_priv_tiling, 372, uint32_t, blocks);
-MEMBER(offless_priv_tiling, 376, uint32_t, block_threads);
-MEMBER(offless_priv_tiling, 380, uint32_t, partial_count);
+MEMBER(offless_priv_tiling, 372, int, rows_ahead);
+MEMBER(offless_priv_tiling, 376, int, planes_ahead);
+MEMBER(offless_priv_tiling, 380, uint32_t, blocks);
+MEMBER(offless_priv_tiling, 384, uint32_t, block_threads);
+MEMBER(offless_priv_tiling, 388, uint32_t, partial_count);
 
 STRUCT(offless_priv_kernel, 80, "", 1, true, true, 1, 1, NULL, NULL, {NULL}, NULL, NULL, NULL);
 MEMBER(offless_priv_kernel, 12, bool, wide);

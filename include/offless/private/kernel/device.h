@@ -40,8 +40,8 @@ constexpr bool offless_priv_is_wide(offless_priv_stencil reach)
 /* Asks for an element before any body of the tile runs, so that a thread waits for memory once.
  *
  * One that is read is prefetched, at the far end of its reach in the `slowest` dimension: earlier
- * blocks have brought in the rest. Of many arrays, though, few use all of a reach of 1. That goes
- * through `data`, since nvcc makes no read-only loads through a pointer that assembly has seen.
+ * blocks have brought in the rest. Of many arrays, though, few use all of a reach of 1. The address
+ * is from `data`, since nvcc makes no read-only loads through a pointer that assembly has seen.
  *
  * One that is written is loaded, in case the body reads it too: nvcc then reuses the value, and
  * otherwise ptxas drops the load. */
@@ -96,9 +96,39 @@ static __device__ __forceinline__ void offless_priv_step(Index *point, const Ind
     }
 }
 
-/* A whole tile: its prefetches, its early loads from the last point back, and then its bodies. As
- * loops, which nvcc simplifies once before it unrolls them; copies made by templates take it thrice
- * as long. */
+/* Prefetches the inputs of a whole tile, or of a later block's if the kernel looks ahead. A
+ * prefetch brings a whole line, so neighbouring threads each ask for another point. `left` is the
+ * range's length from the anchor on, by level. */
+template <class Kernel, class Index, class Count>
+static __device__ __forceinline__ void
+offless_priv_prefetch(const typename Kernel::held &a, const offless_priv_tiling &t,
+                      void *const *data, const Index *anchor, const Count *left)
+{
+    const uint32_t n = threadIdx.x % (Kernel::rows * Kernel::planes);
+    const Index x = Kernel::rank == 1 ? (Index)(n * t.threads[0].value) : 0;
+    int row = (int)(n % Kernel::rows);
+    int plane = (int)(n / Kernel::rows);
+    if constexpr (Kernel::looks_ahead) {
+        int far_row = row + t.rows_ahead;
+        int far_plane = plane + t.planes_ahead;
+        if ((Count)far_row >= left[1]) {
+            far_row -= (int)t.part.length[offless_priv_dim_on<Kernel>(1)];
+            far_plane += Kernel::planes;
+        }
+        if ((Count)far_plane < left[2]) {
+            row = far_row;
+            plane = far_plane;
+        }
+    }
+    Index point[Kernel::rank];
+    offless_priv_step<Kernel>(point, anchor, x, row, plane);
+    Kernel::template load_early<OFFLESS_PRIV_ROLE_IN>(&a, point, {anchor, data, nullptr});
+    /* Without this ptxas moves them after the loads, even where those need several rounds. */
+    __syncwarp(__activemask());
+}
+
+/* A whole tile: its early loads, from the last point back, and then its bodies. As loops, which
+ * nvcc simplifies once before it unrolls them; copies made by templates take it thrice as long. */
 template <class Kernel, class Index>
 static __device__ __forceinline__ void
 offless_priv_unroll(const typename Kernel::held &a, const offless_priv_tiling &t, uint32_t apart,
@@ -106,16 +136,6 @@ offless_priv_unroll(const typename Kernel::held &a, const offless_priv_tiling &t
 {
     constexpr int rows = Kernel::rows;
     constexpr int count = rows * Kernel::planes;
-    if constexpr (Kernel::prefetches) {
-        /* A prefetch brings a whole line, so neighbouring threads each ask for another point. */
-        const int n = (int)(threadIdx.x % count);
-        Index point[Kernel::rank];
-        offless_priv_step<Kernel>(point, anchor, Kernel::rank == 1 ? (Index)(n * apart) : 0,
-                                  n % rows, n / rows);
-        Kernel::template load_early<OFFLESS_PRIV_ROLE_IN>(&a, point, {anchor, data[0], nullptr});
-        /* Without this ptxas moves them after the loads, even where those need several rounds. */
-        __syncwarp(__activemask());
-    }
 #pragma unroll
     for (int n = count - 1; n >= 0; n--) {
         Index point[Kernel::rank];
@@ -174,6 +194,8 @@ offless_priv_run_tile(const typename Kernel::held &a, const offless_priv_tiling 
 #ifndef __CUDACC_DEBUG__
     if constexpr (assumes) {
         if (t.tiled && left[0] > (width - 1) * apart && left[1] >= rows && left[2] >= planes) {
+            if constexpr (Kernel::prefetches)
+                offless_priv_prefetch<Kernel>(a, t, data[0], anchor, left);
             offless_priv_unroll<Kernel>(a, t, apart, data, anchor, totals);
             return;
         }
@@ -370,7 +392,8 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
  * used elsewhere. ptxas then needs telling how many blocks to make room for, or it takes too many
  * registers for one stencil and too few for another. Other kernels need the registers: a tile has 4
  * points. One point of a `crowded` kernel has loads enough. A tile prefetches where its loads may not
- * all fit the registers at once. */
+ * all fit the registers at once. With small elements, all that are in flight are too few bytes to
+ * keep the memory busy, so it looks ahead. */
 #define OFFLESS_PRIV_DEVICE_LOOPS(k, ...)                                                        \
     namespace {                                                                                  \
     struct k##_offless_priv_device {                                                             \
@@ -387,6 +410,7 @@ offless_priv_run_block(const typename Kernel::arguments &given, const offless_pr
             bytes = OFFLESS_PRIV_FOR_ARRAYS(OFFLESS_PRIV_PLUS_BYTES, k, __VA_ARGS__) 0,          \
             crowded = arrays > 8 || (arrays > 3 && bytes >= 48 && !wide),                        \
             prefetches = light ? wide : !crowded,                                                \
+            looks_ahead = light && rank == 3 && bytes <= 4 * arrays,                             \
             rows = OFFLESS_PRIV_MORE_ROWS *                                                      \
                    (crowded ? 1 : rank < 3 ? (light && !orderless ? 8 : 4) : (light ? 2 : 1)),   \
             planes = crowded || rank < 3 ? 1 : 4,                                                \

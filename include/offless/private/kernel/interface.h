@@ -68,6 +68,7 @@ typedef struct offless_priv_tiling {
     uint32_t tile[3];     /* Its points on each level. */
     bool tiled;           /* That is the kernel's own tile, over which its body is unrolled. */
     uint32_t lead;        /* Positions before the range at which the boxes of level 0 start. */
+    int rows_ahead, planes_ahead; /* From a tile to one that starts about as it ends. */
     uint32_t blocks, block_threads;
     uint32_t partial_count; /* For each reduction. With more blocks, it is a power of 2. */
     uint64_t *partials;     /* Each a value and an ordinal. */
