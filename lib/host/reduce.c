@@ -19,6 +19,9 @@
 #define IN_PLACE 256
 #define COMPARED_IN_PLACE 64
 
+/* Operands in different orders are compared in strips this wide. */
+#define STRIP INT64_C(512)
+
 /* A search looks at single elements only in a run of this many that has the key. */
 #define RUN 16
 
@@ -236,6 +239,35 @@ static void fold_piece(void *context, int n)
         atomic_store_explicit(&j->differ, true, memory_order_relaxed);
 }
 
+/* Like offless_priv_nest_tile, whose short rows keep a CPU from reading ahead. A strip runs along
+ * the second operand's fastest loop, so each line of that is used up while it is in the cache. */
+static int cut_strips(offless_priv_nest parts[3], const offless_priv_nest *nest)
+{
+    int across = 0;
+    for (int d = 1; d < nest->rank; d++)
+        if (offless_priv_is_faster(nest->loop[d].stride[1], nest->loop[across].stride[1]))
+            across = d;
+    const offless_priv_loop row = nest->loop[0];
+    if (across == 0 || row.length < LONG_ROW)
+        return offless_priv_nest_tile(parts, nest);
+    parts[0] = *nest;
+    offless_priv_loop *const loop = parts[0].loop;
+    memmove(&loop[2], &loop[1], (size_t)(across - 1) * sizeof *loop);
+    loop[1] = nest->loop[across];
+    if (row.length < 2 * STRIP)
+        return 1;
+
+    const int64_t rest = row.length % STRIP;
+    parts[1] = parts[0];
+    offless_priv_nest_slice(&parts[1], 0, row.length - rest, rest);
+    memmove(&loop[3], &loop[2], (size_t)(parts[0].rank++ - 2) * sizeof *loop);
+    loop[0].length = STRIP;
+    loop[2].length = row.length / STRIP;
+    for (int k = 0; k < 3; k++)
+        loop[2].stride[k] = row.stride[k] * STRIP;
+    return rest != 0 ? 2 : 1;
+}
+
 static offless_status fold_nest(offless_priv_score *score, const offless_priv_reduction *reduction,
                                 const char *a, const char *b, bool searches,
                                 const offless_priv_nest *nest)
@@ -249,7 +281,8 @@ static offless_status fold_nest(offless_priv_score *score, const offless_priv_re
     atomic_init(&j.differ, false);
     const int64_t least = offless_priv_thread_elements(reduction->type);
     offless_priv_nest parts[3];
-    const int count = offless_priv_nest_tile(parts, nest);
+    const int count = reduction->operation == REDUCE_EQUAL ? cut_strips(parts, nest)
+                                                           : offless_priv_nest_tile(parts, nest);
     *score = offless_priv_empty_score(reduction);
     for (int i = 0; i < count; i++) {
         j.nest = parts[i];

@@ -102,3 +102,29 @@ Test(equal, is_false_for_other_lengths_unless_both_are_empty)
                    OFFLESS_ERROR_TYPE, "int32_t and uint32_t");
     cr_assert(equal);
 }
+
+/* The rows are long enough for the CPU to cut into strips, with and without a rest. */
+Test(equal, sees_each_corner_of_each_strip_of_two_orders)
+{
+    enum { ROWS = 3, PLANES = 5, LONGEST = 1539 };
+    static int32_t a[PLANES * ROWS * LONGEST], b[LONGEST * ROWS * PLANES];
+    for (int length = 1536; length <= LONGEST; length += 3) {
+        const offless_region first = DENSE(a, OFFLESS_INT32, PLANES, ROWS, length);
+        offless_region second = first;
+        second.data = b;
+        second.dim[0].stride = 1;
+        second.dim[1].stride = PLANES;
+        second.dim[2].stride = PLANES * ROWS;
+        for (int n = 0; n < PLANES * ROWS * length; n++)
+            a[n] = n;
+        ASSERT_OK(offless_copy(second, first, NULL));
+        cr_assert(are_equal(first, second));
+        for (int n = 0; n < PLANES * ROWS * length; n++) {
+            if ((n % length + 1) % 512 > 3)
+                continue;
+            a[n] = -1;
+            cr_assert_not(are_equal(first, second), "length %d, element %d", length, n);
+            a[n] = n;
+        }
+    }
+}
