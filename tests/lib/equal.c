@@ -114,7 +114,7 @@ Test(equal, sees_each_corner_of_each_strip_of_two_orders)
         second.data = b;
         second.dim[0].stride = 1;
         second.dim[1].stride = PLANES;
-        second.dim[2].stride = PLANES * ROWS;
+        second.dim[2].stride = (int64_t)PLANES * ROWS;
         for (int n = 0; n < PLANES * ROWS * length; n++)
             a[n] = n;
         ASSERT_OK(offless_copy(second, first, NULL));
